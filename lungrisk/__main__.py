@@ -1,0 +1,3 @@
+from lungrisk.cli import main
+
+raise SystemExit(main())

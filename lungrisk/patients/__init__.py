@@ -1,0 +1,1 @@
+"""The questions, validated answers, users' files and the bundled survey."""
