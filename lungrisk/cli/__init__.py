@@ -1,0 +1,5 @@
+"""The `lungrisk` command."""
+
+from lungrisk.cli.parser import main
+
+__all__ = ["main"]

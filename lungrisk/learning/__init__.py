@@ -1,0 +1,1 @@
+"""Learners, resampling, folds, ensembles and metrics."""

@@ -1,0 +1,74 @@
+"""Folds, and which fits a nested cross-validation over them needs.
+
+A fit is named by the folds that it leaves out. Inner folds are unions of outer folds ("blocks"), so the
+fit that leaves out blocks a and b serves every outer fold in either: ten outer folds need ten inner fits
+in all, not fifty.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+#: The fold of a row that is never trained on.
+HELD_OUT = -1
+_BLOCKS = 5
+
+LeftOut = tuple[int, ...]
+#: The fit on every fold.
+FINAL: LeftOut = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    #: Each row's fold, from 0, or `HELD_OUT`.
+    of_row: np.ndarray
+
+    @cached_property
+    def count(self) -> int:
+        return int(self.of_row.max()) + 1
+
+    @property
+    def outer(self) -> list[LeftOut]:
+        return [(fold,) for fold in range(self.count)]
+
+    def training(self, left_out: LeftOut) -> np.ndarray:
+        return ~np.isin(self.of_row, (*left_out, HELD_OUT))
+
+    def testing(self, outer: LeftOut) -> np.ndarray:
+        return np.isin(self.of_row, outer or HELD_OUT)
+
+    def inner(self, outer: LeftOut) -> dict[int, LeftOut]:
+        """For each fold that `outer` trains on, a fit that has seen neither that fold nor `outer`'s."""
+        folds = range(self.count)
+        if outer == FINAL:
+            return {fold: (fold,) for fold in folds}
+        blocks = min(_BLOCKS, self.count)
+        own = outer[0] % blocks
+
+        def without(block: int) -> LeftOut:
+            # A fold in the outer fold's own block is unseen by any of these fits.
+            pair = (own, block if block != own else (own + 1) % blocks)
+            return tuple(fold for fold in folds if fold % blocks in pair)
+
+        return {fold: without(fold % blocks) for fold in folds if fold not in outer}
+
+
+def assign_folds(
+    strata: np.ndarray, count: int, seed: int, groups: np.ndarray | None = None, held_out: float = 0
+) -> Folds:
+    """Stratified folds. Rows of one group share a fold; or else a `held_out` share is set aside first."""
+    from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, train_test_split
+
+    rows = np.arange(len(strata))
+    if held_out:
+        rows = np.sort(train_test_split(rows, test_size=held_out, stratify=strata, random_state=seed)[0])
+    splitter = (StratifiedKFold if groups is None else StratifiedGroupKFold)(
+        count, shuffle=True, random_state=seed
+    )
+    of_row = np.full(len(strata), HELD_OUT)
+    for fold, (_, tested) in enumerate(
+        splitter.split(rows, strata[rows], None if groups is None else groups[rows])
+    ):
+        of_row[rows[tested]] = fold
+    return Folds(of_row)

@@ -1,0 +1,93 @@
+"""Classification metrics for many weightings of the rows at once, which makes the bootstrap a product."""
+
+import numpy as np
+import pandas as pd
+
+METRICS = {
+    "accuracy": "Accuracy",
+    "precision": "Precision",
+    "recall": "Recall",
+    "specificity": "Specificity",
+    "f1": "F1",
+    "mcc": "MCC",
+    "kappa": "Kappa",
+    "auc": "AUC",
+    "brier": "Brier",
+    "composite": "Composite",
+}
+LOWER_IS_BETTER = {"brier"}
+#: The columns of every `metrics.csv`.
+COLUMNS = ["protocol", "variant", "model", "metric", "value", "low", "high"]
+_COMPOSITE = ("accuracy", "precision", "recall", "f1", "mcc", "kappa", "auc")
+
+
+def bootstrap_weights(groups: np.ndarray, seed: int = 0) -> np.ndarray:
+    """Row weights (resamples + 1, rows). The first is the data as they are; the rest resample groups."""
+    _, group = np.unique(groups, return_inverse=True)
+    count, resamples = group.max() + 1, int(np.clip(5e6 // len(groups), 200, 1000))
+    rng = np.random.default_rng(seed)
+    draws = [np.bincount(rng.integers(count, size=count), minlength=count) for _ in range(resamples)]
+    return np.array([np.ones(count), *draws])[:, group]
+
+
+def interval(values: np.ndarray) -> dict[str, float]:
+    """A statistic and its 95% interval, from its values under `bootstrap_weights`."""
+    resampled = values[1:][np.isfinite(values[1:])]
+    low, high = np.percentile(resampled, [2.5, 97.5]) if len(resampled) else (np.nan, np.nan)
+    return {"value": float(values[0]), "low": float(low), "high": float(high)}
+
+
+def ratio(numerator: np.ndarray, denominator: np.ndarray, otherwise: float = np.nan) -> np.ndarray:
+    return np.divide(
+        numerator, denominator, out=np.full(np.shape(numerator), otherwise), where=denominator > 0
+    )
+
+
+def confusion(y: np.ndarray, positive: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """True positives, false positives, false negatives and true negatives: (4, weightings).
+
+    `positive` may be a share, for a row that is called positive in some repeats only.
+    """
+    cells = [y * positive, (1 - y) * positive, y * (1 - positive), (1 - y) * (1 - positive)]
+    return np.array(cells, dtype=float) @ weights.T
+
+
+def auc(y: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The area under the ROC curve for each weighting; ties count half."""
+    negatives = np.flatnonzero(y == 0)
+    negatives = negatives[np.argsort(scores[negatives])]
+    below = np.pad(weights[:, negatives].cumsum(axis=1), ((0, 0), (1, 0)))
+    left, right = (np.searchsorted(scores[negatives], scores[y == 1], side) for side in ("left", "right"))
+    positives = weights[:, y == 1]
+    wins = np.einsum("ij,ij->i", positives, below[:, left] + below[:, right]) / 2
+    return ratio(wins, positives.sum(axis=1) * below[:, -1])
+
+
+def classification(y: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarray]:
+    """Every metric for each weighting, at a threshold of 0.5. Scores (repeats, rows) are averaged."""
+    if scores.ndim == 2:
+        repeats = [classification(y, repeat, weights) for repeat in scores]
+        return {name: np.mean([repeat[name] for repeat in repeats], axis=0) for name in METRICS}
+    tp, fp, fn, tn = confusion(y, (scores >= 0.5).astype(float), weights)
+    total, agreement = tp + fp + fn + tn, tp * tn - fp * fn
+    values = {
+        "accuracy": ratio(tp + tn, total),
+        "precision": ratio(tp, tp + fp, 0.0),
+        "recall": ratio(tp, tp + fn),
+        "specificity": ratio(tn, tn + fp),
+        "f1": ratio(2 * tp, 2 * tp + fp + fn, 0.0),
+        "mcc": ratio(agreement, np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)), 0.0),
+        "kappa": ratio(2 * agreement, (tp + fp) * (fp + tn) + (tp + fn) * (fn + tn)),
+        "auc": auc(y, scores, weights),
+        "brier": ratio(weights @ (scores - y) ** 2, total),
+    }
+    return values | {"composite": np.mean([values[name] for name in _COMPOSITE], axis=0)}
+
+
+def with_intervals(by_model: dict[str, dict[str, np.ndarray]]) -> pd.DataFrame:
+    """A long table (model, metric, value, low, high) from each metric's bootstrap values."""
+    return pd.DataFrame(
+        {"model": model, "metric": metric} | interval(values)
+        for model, metrics in by_model.items()
+        for metric, values in metrics.items()
+    )

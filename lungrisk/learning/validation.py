@@ -1,0 +1,137 @@
+"""Nested cross-validation from stored predictions.
+
+Tuning, the choice of members and the blend are learnt from inner fits, which have not seen the outer fold.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lungrisk.learning.blends import LEARNED_BLENDS, Blend, average
+from lungrisk.learning.fits import Fit, FitFailed, Fits, Problem, output
+from lungrisk.learning.folds import LeftOut
+from lungrisk.learning.learners import Learner
+from lungrisk.learning.models import Model
+from lungrisk.progress import Progress, part, silent
+
+#: From a learner to the settings of it that tuning compares.
+Search = Callable[[Learner], list[Learner]]
+
+
+def no_search(learner: Learner) -> list[Learner]:
+    return [learner]
+
+
+class Recipe(NamedTuple):
+    """What a model turned out to be on one set of training rows."""
+
+    members: list[Learner]
+    blend: Blend
+
+    def train(self, problem: Problem, outer: LeftOut) -> "Predictor":
+        return Predictor([problem.train(member, outer) for member in self.members], self.blend)
+
+
+@dataclass(frozen=True)
+class Predictor:
+    pipelines: list[Any]
+    blend: Blend
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        return self.blend(np.column_stack([output(pipeline, X) for pipeline in self.pipelines]))
+
+
+@dataclass(eq=False)
+class Validation:
+    """Some models on one problem. Call `prepare` on it first."""
+
+    problem: Problem
+    models: Sequence[Model]
+    outers: Sequence[LeftOut]
+    fits: Fits
+    search: Search = no_search
+    _candidates: dict[Learner, list[Learner]] = field(init=False)
+    _out_of_fold: dict[tuple[str, LeftOut], np.ndarray] = field(init=False, default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._candidates = {member: self.search(member) for model in self.models for member in model.members}
+
+    def first_fits(self) -> Iterator[Fit]:
+        """The inner fits, and the outer fits that do not wait on tuning."""
+        blended = {member for model in self.models if model.learns for member in model.members}
+        inner = sorted(
+            {left_out for outer in self.outers for left_out in self.problem.folds.inner(outer).values()}
+        )
+        for member, candidates in self._candidates.items():
+            tuned = len(candidates) > 1
+            needed = [*(inner if tuned or member in blended else ()), *(() if tuned else self.outers)]
+            yield from (
+                Fit(self.problem, candidate, left_out) for candidate in candidates for left_out in needed
+            )
+
+    def tuned_fits(self) -> Iterator[Fit]:
+        for member in self._candidates:
+            for outer in self.outers:
+                with suppress(FitFailed):
+                    yield Fit(self.problem, self.tuned(member, outer), outer)
+
+    def out_of_fold(self, learner: Learner, outer: LeftOut) -> np.ndarray:
+        """Predictions for `outer`'s training rows, each from a fit that saw neither it nor `outer`."""
+        if (learner.signature, outer) not in self._out_of_fold:
+            folds, predictions = self.problem.folds, np.empty(len(self.problem.y))
+            for fold, left_out in folds.inner(outer).items():
+                rows = folds.of_row == fold
+                predictions[rows] = self.fits[Fit(self.problem, learner, left_out)].predictions[rows]
+            self._out_of_fold[learner.signature, outer] = predictions[self.problem.training(outer)]
+        return self._out_of_fold[learner.signature, outer]
+
+    def tuned(self, member: Learner, outer: LeftOut) -> Learner:
+        """The candidate with the least squared error (the Brier score) within the training rows."""
+        candidates, y = self._candidates[member], self.problem.y[self.problem.training(outer)]
+        if len(candidates) == 1:
+            return candidates[0]
+        return min(candidates, key=lambda candidate: ((self.out_of_fold(candidate, outer) - y) ** 2).mean())
+
+    def recipe(self, model: Model, outer: LeftOut) -> Recipe:
+        y = self.problem.y[self.problem.training(outer)]
+        if model.keep:
+            members = self._most_accurate(model, outer, y)
+        else:
+            members = [self.tuned(member, outer) for member in model.members]
+        if model.blend == "voting":
+            return Recipe(members, average(len(members)))
+        predictions = np.column_stack([self.out_of_fold(member, outer) for member in members])
+        return Recipe(members, LEARNED_BLENDS[model.blend](predictions, y, self.problem.seed))
+
+    def _most_accurate(self, model: Model, outer: LeftOut, y: np.ndarray) -> list[Learner]:
+        losses = {}
+        for member in model.members:
+            with suppress(FitFailed):
+                predictions = self.out_of_fold(learner := self.tuned(member, outer), outer)
+                losses[learner] = (((predictions >= 0.5) != y).mean(), ((predictions - y) ** 2).mean())
+        return sorted(losses, key=losses.__getitem__)[: model.keep]
+
+    def predictions(self, recipe: Recipe, outer: LeftOut) -> np.ndarray:
+        """For every row, from the members fitted without `outer`."""
+        members = [self.fits[Fit(self.problem, member, outer)].predictions for member in recipe.members]
+        return recipe.blend(np.column_stack(members).astype(float))
+
+    def cross_validated(self, model: Model) -> np.ndarray:
+        """Each row's prediction from the outer fit that tests it."""
+        predictions = np.full(len(self.problem.y), np.nan)
+        for outer in self.outers:
+            rows = self.problem.folds.testing(outer)
+            predictions[rows] = self.predictions(self.recipe(model, outer), outer)[rows]
+        return predictions
+
+
+def prepare(validations: Sequence[Validation], progress: Progress = silent) -> None:
+    """Make every fit that these validations need, in one pool. They share one `Fits`."""
+    fits = validations[0].fits
+    first = 1.0 if validations[0].search is no_search else 0.85
+    fits.compute((fit for v in validations for fit in v.first_fits()), part(progress, 0, first))
+    if first < 1:
+        fits.compute((fit for v in validations for fit in v.tuned_fits()), part(progress, first, 1))

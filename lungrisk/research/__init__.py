@@ -1,0 +1,1 @@
+"""Building a bundle, and comparing and evaluating models on a cohort."""

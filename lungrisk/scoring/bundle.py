@@ -1,0 +1,85 @@
+"""The model bundle: the risk table, the cohort behind it and its out-of-fold record."""
+
+import hashlib
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from lungrisk import paths
+from lungrisk.archive import Archive
+from lungrisk.errors import LungRiskError
+from lungrisk.patients.cohort import Cohort
+from lungrisk.patients.questions import AGE_COLUMN, AGES, SURVEY
+from lungrisk.scoring.table import PATTERNS, RiskTable
+
+KIND = "model bundle"
+FILE_NAME = "model.zip"
+#: The table is stored in 16 bits: a step is 0.0015 points.
+STEPS_A_POINT = 655.35
+BANDS = ("lower", "middle", "higher", "undetermined")
+_REMEDY = "Restore it from a copy, or build one with `lungrisk train --out DIR`."
+
+
+class Scores(NamedTuple):
+    score: np.ndarray
+    lowest: np.ndarray
+    highest: np.ndarray
+    #: Positions in `BANDS`.
+    band: np.ndarray
+
+
+class Bundle:
+    def __init__(self, archive: Archive) -> None:
+        self.archive = archive
+        meta, arrays = archive.meta, archive.arrays
+        self.cohort = Cohort(arrays["answers"].astype(float), arrays["outcome"].astype(int))
+        if self.cohort.fingerprint != meta["data_sha256"] or meta["fields"] != list(SURVEY):
+            raise ValueError("the cohort is not the one that the manifest describes")
+        steps = arrays["table"].reshape(len(AGES), PATTERNS)
+        self.table = RiskTable(steps / STEPS_A_POINT, self.cohort.X)
+        #: The scores at which the middle and the higher band start.
+        self.cuts = np.array(meta["cuts"], dtype=float).reshape(2)
+        #: The meta-learner's weight on each member's log-odds.
+        self.weights: dict[str, float] = meta["weights"]
+        #: For the stack, its members and the baselines: predictions of shape (repeats, patients).
+        self.out_of_fold = dict(zip(meta["evaluated"], arrays["out_of_fold"], strict=True))
+
+    @cached_property
+    def version(self) -> str:
+        """Changes whenever any score or band does."""
+        return hashlib.sha256(self.archive.arrays["table"].tobytes() + self.cuts.tobytes()).hexdigest()[:8]
+
+    def band(self, scores: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.cuts, scores, side="right")
+
+    def score(self, X: np.ndarray) -> Scores:
+        """Score rows (patients, 15) whose ages are in `AGES`."""
+        lowest, highest = self.table.limits(X)
+        band = self.band(lowest)
+        band[band != self.band(highest)] = BANDS.index("undetermined")
+        return Scores(self.table.score(X).clip(lowest, highest), lowest, highest, band)
+
+    def people_near(self, age: float, years: int = 5) -> int:
+        return int((abs(self.cohort.X[:, AGE_COLUMN] - age) <= years).sum())
+
+    def save(self, folder: Path) -> None:
+        self.archive.save(folder / FILE_NAME)
+
+
+def load_bundle(folder: str | Path | None = None) -> Bundle:
+    """The bundle in `folder`, or the one in use. It is read again only when its file changes."""
+    path = Path(folder or paths.model_folder()) / FILE_NAME
+    return _load(path, path.stat().st_mtime_ns if path.exists() else 0)
+
+
+@lru_cache(maxsize=2)
+def _load(path: Path, _modified: int) -> Bundle:
+    archive = Archive.load(path, KIND, _REMEDY)
+    try:
+        return Bundle(archive)
+    except (KeyError, TypeError, ValueError):
+        raise LungRiskError(
+            f"{path} is damaged: a part of the bundle is missing or wrong. {_REMEDY}"
+        ) from None
