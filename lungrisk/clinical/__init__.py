@@ -1,0 +1,1 @@
+"""Guideline advice, screening, the assessment and its exports."""

@@ -1,0 +1,1 @@
+"""Explanations of a model, for one patient and for all."""
