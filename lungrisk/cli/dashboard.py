@@ -6,9 +6,11 @@ from streamlit.web import cli as streamlit
 
 from lungrisk.paths import ROOT
 from lungrisk.scoring.bundle import load_bundle
+from lungrisk.ui.offline import forbid_address_lookups
 
 
 def run(arguments: Namespace) -> None:
     load_bundle()  # A bad `--model` is reported here, before a browser opens.
+    forbid_address_lookups()
     port = ["--server.port", str(arguments.port)] if arguments.port else []
     streamlit.main(["run", str(ROOT / "app.py"), *port], prog_name="streamlit")

@@ -47,8 +47,8 @@ class Learner:
 
 
 CATBOOST = {"iterations": 300, "verbose": 0, "thread_count": 1, "allow_writing_files": False}
-_BOOSTING = {"learning_rate": [0.03, 0.1, 0.3], "max_depth": [2, 4]}
-_FOREST = {"max_features": [1, "sqrt"], "min_samples_leaf": [1, 3, 5]}
+_BOOSTING: dict[str, list] = {"learning_rate": [0.03, 0.1, 0.3], "max_depth": [2, 4]}
+_FOREST: dict[str, list] = {"max_features": [1, "sqrt"], "min_samples_leaf": [1, 3, 5]}
 _ENSEMBLE = "sklearn.ensemble:"
 _OURS = "lungrisk.learning.estimators:"
 

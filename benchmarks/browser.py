@@ -1,0 +1,25 @@
+"""Timing a redraw inside the page, free of the driver's own delays."""
+
+import statistics
+
+from benchmarks.measure import Cost
+from tests.browser.harness import settle
+
+_UNTIL_CHANGED = """(target, selector) => new Promise(resolve => {
+    const drawn = () => [...document.querySelectorAll(selector)].map(
+        element => element.textContent + element.querySelector('.point')?.outerHTML).join();
+    const before = drawn(), started = performance.now();
+    const check = () => drawn() && drawn() !== before
+        ? resolve(performance.now() - started) : requestAnimationFrame(check);
+    target.click();
+    check();
+})"""
+
+
+def redraw(page, controls, selector):
+    """The median time from a click on each control to the frame in which `selector` has changed."""
+    milliseconds = []
+    for control in controls:
+        settle(page)
+        milliseconds.append(control.evaluate(_UNTIL_CHANGED, selector))
+    return Cost(statistics.median(milliseconds) / 1000)

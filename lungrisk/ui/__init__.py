@@ -1,0 +1,1 @@
+"""Streamlit parts and Plotly figures."""

@@ -1,0 +1,59 @@
+"""What each input adds to one prediction."""
+
+from collections.abc import Mapping
+from itertools import accumulate
+
+import plotly.graph_objects as go
+
+from lungrisk.ui.figures.style import LOWERS, NEUTRAL, RAISES, figure, padded, rows_high, signed
+
+_LABELLED = {"orientation": "h", "textposition": "outside", "cliponaxis": False, "hoverinfo": "skip"}
+
+
+def bars(points: Mapping[str, float]) -> go.Figure:
+    values = list(points.values())
+    trace = _LABELLED | {
+        "type": "bar",
+        "x": values,
+        "y": list(points),
+        "text": [signed(value) for value in values],
+        "marker": {"color": [RAISES if value > 0 else LOWERS for value in values]},
+    }
+    x = {"title": "← lowers · points · raises →", "range": padded([0, *values]), "zeroline": True}
+    return figure([trace], rows_high(len(values)), x, {"autorange": "reversed"})
+
+
+def waterfall(
+    start: float, steps: Mapping[str, float], first: str, last: str, unit: str = "Score, out of 100"
+) -> go.Figure:
+    """From `start`, step by step, to the prediction."""
+    values = list(steps.values())
+    levels = list(accumulate(values, initial=start))
+    moves = _LABELLED | {
+        "type": "bar",
+        "base": levels[:-1],
+        "x": values,
+        "y": list(steps),
+        "text": [signed(value) for value in values],
+        "marker": {"color": [RAISES if value > 0 else LOWERS for value in values]},
+    }
+    ends = {
+        "type": "scatter",
+        "mode": "markers+text",
+        "x": [start, levels[-1]],
+        "y": [first, last],
+        "text": [f"<b>{start:.1f}</b>", f"<b>{levels[-1]:.1f}</b>"],
+        "textposition": "middle right",
+        "marker": {"color": NEUTRAL, "size": 13, "symbol": "diamond"},
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+    }
+    order = [first, *steps, last]
+    y = {
+        "categoryarray": order,
+        "categoryorder": "array",
+        "range": [len(order) - 0.5, -0.5],
+        "showgrid": False,
+    }
+    x = {"title": unit, "range": padded(levels, 0.16), "showgrid": True}
+    return figure([moves, ends], rows_high(len(order)), x, y, showlegend=False)

@@ -1,0 +1,51 @@
+"""What all figures share. Text and grid colours come from the theme, light or dark."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+#: One colour-blind-safe pair, legible on both themes.
+RAISES, LOWERS = "#D9730D", "#2F80C8"
+NEUTRAL = "#7D8894"
+ACCENT = "#1B9AAA"
+_TEXT = {"size": 14}
+
+
+def figure(
+    traces: Sequence[dict[str, Any]],
+    height: int = 380,
+    x: dict[str, Any] | None = None,
+    y: dict[str, Any] | None = None,
+    **layout: Any,
+) -> go.Figure:
+    """A figure from plain traces. An axis's `title` is a string."""
+
+    def axis(given: dict[str, Any] | None) -> dict[str, Any]:
+        settings = {"tickfont": _TEXT, "automargin": True, "fixedrange": True} | (given or {})
+        return settings | {"title": {"text": settings.get("title", ""), "font": _TEXT}}
+
+    defaults = {
+        "height": height,
+        "margin": {"l": 0, "r": 10, "t": 10, "b": 0},
+        "font": _TEXT,
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": _TEXT},
+        "xaxis": axis(x),
+        "yaxis": axis(y),
+    }
+    # Validation takes longer than everything else in a redraw; the tests validate every figure instead.
+    return go.Figure({"data": list(traces), "layout": defaults | layout}, _validate=False)
+
+
+def rows_high(rows: int, each: int = 26) -> int:
+    return 80 + each * rows
+
+
+def padded(values: Sequence[float], share: float = 0.12) -> list[float]:
+    """An axis range with room for labels beyond the ends of bars."""
+    room = share * max(max(values) - min(values), 1e-3)
+    return [min(values) - room, max(values) + room]
+
+
+def signed(points: float) -> str:
+    return f"{points:+.1f}".replace("-", "−") if round(points, 1) else "0.0"

@@ -1,0 +1,86 @@
+"""What surrounds every page: the navigation, the logo, the disclaimer and the handling of errors."""
+
+import logging
+import re
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+
+import streamlit as st
+
+from lungrisk.clinical.assessment import DISCLAIMER
+from lungrisk.errors import LungRiskError
+from lungrisk.paths import ASSETS, ROOT
+from lungrisk.ui.offline import forbid_address_lookups
+
+#: For each section, the scripts in `pages/` and their titles. They have no icons, because Streamlit would
+#: fetch a page's icon from Google to use as the favicon.
+PAGES = {
+    "Clinic": {"patient": "Patient"},
+}
+_HOME = "patient"
+_SIDEBAR_WIDTH = 400
+_navigating = ContextVar("navigating", default=False)
+
+forbid_address_lookups()
+
+
+def script(page: str) -> Path:
+    return ROOT / "pages" / f"{page}.py"
+
+
+def navigate() -> None:
+    """Show the navigation and run the page that the visitor chose."""
+    sections = {
+        section: [
+            st.Page(
+                script(name), title=title, url_path="home" if name == _HOME else name, default=name == _HOME
+            )
+            for name, title in pages.items()
+        ]
+        for section, pages in PAGES.items()
+    }
+    # The default page lives at "/" only, so its own name needs a page as well.
+    sections["Clinic"].append(st.Page(script(_HOME), title="Patient", visibility="hidden"))
+    page = st.navigation(sections, position="top")
+    icon = (ASSETS / "icon.svg").read_text()
+    st.set_page_config(f"{page.title} · LungRisk", icon, layout="wide", initial_sidebar_state=_SIDEBAR_WIDTH)
+    st.logo((ASSETS / "logo.svg").read_text(), size="large")
+    st.caption(DISCLAIMER)
+    token = _navigating.set(True)
+    try:
+        with errors_shown():
+            page.run()
+    finally:
+        _navigating.reset(token)
+
+
+def enter() -> None:
+    """Every page starts with this. Streamlit skips `app.py` if the first visit is to an inner page."""
+    if not _navigating.get():
+        navigate()
+        st.stop()
+
+
+def plain(text: object) -> str:
+    """A user's text, escaped so that Markdown shows it as it is."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
+    # Streamlit finds addresses and `:shortcodes:` after unescaping, unless a word joiner splits them.
+    return re.sub(r"(?<=\\[:@])(?=\S)|(?<=www)(?=\\\.)", "\u2060", escaped)
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    """Show a `LungRiskError` in place. Log any other without its message, which may quote a patient."""
+    try:
+        yield
+    except LungRiskError as error:
+        st.error(plain(error), icon=":material/error:")
+    except Exception as error:
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        logging.getLogger("lungrisk").error("%s at\n%s", type(error).__name__, frames)
+        st.error(
+            "LungRisk could not show this. The server's log says where it failed.", icon=":material/error:"
+        )

@@ -1,0 +1,87 @@
+"""A dashboard on loopback and a Chromium to visit it, for the browser tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = os.environ.get("CHROMIUM") or next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+LAPTOP, TABLET = {"width": 1366, "height": 768}, {"width": 820, "height": 1180}
+LUNGRISK = (sys.executable, "-m", "lungrisk")
+expect.set_options(timeout=30_000)
+
+
+class Server(NamedTuple):
+    url: str
+    process: subprocess.Popen
+    log: str
+
+
+@contextmanager
+def serve(command=LUNGRISK, env=None, cwd=None):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    settings = {"STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
+    with tempfile.NamedTemporaryFile() as log:
+        process = subprocess.Popen(
+            command, env=os.environ | settings | (env or {}), cwd=cwd, stdout=log, stderr=log
+        )
+        try:
+            for _ in range(6000):
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                if process.poll() is not None:
+                    log.seek(0)
+                    raise RuntimeError(f"The server did not start:\n{log.read().decode()}")
+                time.sleep(0.01)
+            yield Server(f"http://127.0.0.1:{port}", process, log.name)
+        finally:
+            process.terminate()
+            try:
+                process.wait(10)
+            except subprocess.TimeoutExpired:
+                process.kill()
+
+
+@contextmanager
+def chromium():
+    flags = [
+        "--disable-gpu",
+        "--disable-quic",
+        "--disable-background-networking",
+        "--disable-component-update",
+    ]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+        yield browser
+        browser.close()
+
+
+def settle(page):
+    """Wait until the script has finished and everything on the page is drawn."""
+    page.wait_for_timeout(250)
+    expect(page.locator('[data-testid="stApp"]')).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.locator('[data-testid="stSkeleton"]')).to_have_count(0)
+
+
+def choice(page, field, option):
+    return page.locator(f".st-key-answer_{field}").get_by_role("radio", name=option, exact=True)
+
+
+def field(page, name):
+    return page.locator(f".st-key-answer_{name} input")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name).filter(visible=True).first
