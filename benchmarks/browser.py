@@ -23,3 +23,8 @@ def redraw(page, controls, selector):
         settle(page)
         milliseconds.append(control.evaluate(_UNTIL_CHANGED, selector))
     return Cost(statistics.median(milliseconds) / 1000)
+
+
+def appears(page, selector):
+    """Checks on every frame, where a locator would back off to half a second."""
+    page.wait_for_function("selector => document.querySelector(selector)", arg=selector)

@@ -7,14 +7,14 @@ import time
 from pathlib import Path
 
 from benchmarks import textbook
-from benchmarks.browser import redraw
+from benchmarks.browser import appears, redraw
 from benchmarks.measure import Cost, memory, report, timed
 from lungrisk import assess
 from lungrisk.patients.questions import BINARY
 from tests.browser.harness import LAPTOP, LUNGRISK, choice, chromium, field, serve
 from tests.conftest import as_answers, random_rows
 
-BARS = ".st-key-lime .main-svg:has(.point)"
+BARS = ".bars, .st-key-lime .main-svg:has(.point)"
 
 
 def session(browser, command, env):
@@ -22,9 +22,10 @@ def session(browser, command, env):
     started = time.perf_counter()
     with serve(command, env) as server:
         page.goto(server.url)
+        appears(page, ".st-key-answer_age input")
         field(page, "age").fill("65")
         field(page, "age").press("Enter")
-        page.wait_for_function("selector => document.querySelector(selector)", arg=BARS)
+        appears(page, BARS)
         launch = Cost(time.perf_counter() - started, memory(server.process.pid))
         clicks = [choice(page, name, "Yes") for name in BINARY[2:]]
         click = redraw(page, clicks, BARS)

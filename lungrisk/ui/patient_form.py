@@ -10,7 +10,7 @@ from lungrisk.ui import patient_state as state
 from lungrisk.ui.patient_result import redraw
 
 #: Two answers side by side fill the sidebar.
-_CELL = 165
+_CELL = 174
 
 
 def show() -> None:
@@ -44,11 +44,14 @@ def _ask(question: Question) -> None:
     }
     if question.kind == "number":
         # A number input would keep its old value, and so the old result, until Enter is pressed.
-        st.text_input(question.label, live="150ms", autocomplete="off", width=100, **common)
+        # A duration for `live` would import pandas, which doubles the server's memory.
+        st.text_input(question.label, live=True, autocomplete="off", width=100, **common)
     elif question.kind == "sex":
         st.segmented_control(question.label, ["Female", "Male", "Unknown"], **common)
     else:
-        st.segmented_control(question.label, ["Yes", "No", "Unknown"], size="small", width=_CELL, **common)
+        st.segmented_control(
+            question.label, ["Yes", "No", "Unknown"], size="small", width=_CELL, wrap=True, **common
+        )
 
 
 def _smoking() -> None:

@@ -5,14 +5,14 @@ import streamlit as st
 from lungrisk.clinical.advice import Advice
 from lungrisk.clinical.assessment import Assessment, assess
 from lungrisk.clinical.referral import GUIDELINE
-from lungrisk.patients.questions import LABELS, QUESTIONS
+from lungrisk.patients.questions import QUESTIONS
 from lungrisk.patients.values import in_words
 from lungrisk.scoring.bundle import load_bundle
 from lungrisk.ui import patient_state as state
 from lungrisk.ui.charts import draw
 from lungrisk.ui.examples import EXAMPLES
-from lungrisk.ui.figures.contributions import bars, waterfall
-from lungrisk.ui.figures.style import signed
+from lungrisk.ui.figures.bars import bars
+from lungrisk.ui.figures.waterfall import waterfall
 from lungrisk.ui.shell import errors_shown
 
 _FRAGMENT = "result"
@@ -74,18 +74,13 @@ def _score(assessment: Assessment) -> None:
         if assessment.band is None:
             st.markdown(notes[0])
             return
-        middle, higher = assessment.bundle.cuts
-        st.metric(
-            "Stacking score, out of 100",
-            assessment.score_text,
+        band = (
             "Band undetermined"
             if assessment.band == "undetermined"
-            else f"{assessment.band.capitalize()} band",
-            delta_color="off",
-            delta_arrow="off",
-            help=f"Lower band: below {middle:.1f}. Middle: up to {higher:.1f}. Higher: from there. "
-            "The band is undetermined while unknown answers could change it.",
-            width=200,
+            else f"{assessment.band.capitalize()} band"
+        )
+        st.metric(
+            "Stacking score, out of 100", assessment.score_text, band, "off", delta_arrow="off", width=170
         )
         warning = assessment.follow_the_advice and f"**{assessment.follow_the_advice}**"
         st.container().markdown("  \n".join(filter(None, [warning, assessment.score_meaning, *notes])))
@@ -106,18 +101,17 @@ def _explanations(assessment: Assessment) -> None:
                 "Each bar shows how far this answer, instead of another, moves the score of similar patients."
             )
             st.caption(f"{reading} The bars explain {assessment.lime_fit:.2f} of the local variation (R²).")
-            draw(bars(assessment.lime_bars), reading, "lime")
+            st.html(bars(assessment.lime_bars))
 
 
 def _what_if(assessment: Assessment) -> None:
-    rows = [
-        f"| {LABELS[change.field]}{' (modifiable)' * QUESTIONS[change.field].modifiable} "
-        f"| {in_words(change.field, assessment.answers[change.field])} → {in_words(change.field, change.answer)} "
-        f"| {change.score:.0f} ({signed(change.points)}) |"
-        for change in assessment.what_if
-    ]
     st.subheader("What if one answer were different?", anchor=False)
     st.caption(
-        "These are the model's associations. They do not show a benefit or harm from changing anything."
+        "These are the model's associations. They do not show a benefit or harm from changing anything. "
+        "Modifiable answers (✎) come first."
     )
-    st.markdown("\n".join(["| Question | Answer | Score (change) |", "|---|---|--:|", *rows]))
+    changes = {
+        f"{'✎ ' * QUESTIONS[name].modifiable}{assessment.label(name)} → {in_words(name, answer)}": points
+        for name, answer, _, points in assessment.what_if
+    }
+    st.html(bars(changes, "Change"))

@@ -21,7 +21,7 @@ PAGES = {
     "Clinic": {"patient": "Patient"},
 }
 _HOME = "patient"
-_SIDEBAR_WIDTH = 400
+_SIDEBAR_WIDTH = 420
 _navigating = ContextVar("navigating", default=False)
 
 forbid_address_lookups()

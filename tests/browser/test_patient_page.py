@@ -49,8 +49,7 @@ def test_a_clinician_assesses_a_patient(visit, server):
     for name in ("asbestos", "finger_clubbing", "thrombocytosis", "suspicious_xray"):
         expect(choice(page, name, "No")).not_to_be_checked()
     expect(page.get_by_text("follow the advice")).to_be_visible()
-    expect(page.locator(".st-key-lime .ytick")).to_have_count(14)
-    assert set(page.locator(".st-key-lime .ytick").all_text_contents()) == set(expected.lime_bars)
+    expect(page.locator(".bars").first.get_by_role("rowheader")).to_have_text(list(expected.lime_bars))
     assert "%" not in page.locator(".st-key-score").inner_text()
 
     page.get_by_role("tab", name="Shapley values").click()

@@ -7,21 +7,6 @@ import plotly.graph_objects as go
 
 from lungrisk.ui.figures.style import LOWERS, NEUTRAL, RAISES, figure, padded, rows_high, signed
 
-_LABELLED = {"orientation": "h", "textposition": "outside", "cliponaxis": False, "hoverinfo": "skip"}
-
-
-def bars(points: Mapping[str, float]) -> go.Figure:
-    values = list(points.values())
-    trace = _LABELLED | {
-        "type": "bar",
-        "x": values,
-        "y": list(points),
-        "text": [signed(value) for value in values],
-        "marker": {"color": [RAISES if value > 0 else LOWERS for value in values]},
-    }
-    x = {"title": "← lowers · points · raises →", "range": padded([0, *values]), "zeroline": True}
-    return figure([trace], rows_high(len(values)), x, {"autorange": "reversed"})
-
 
 def waterfall(
     start: float, steps: Mapping[str, float], first: str, last: str, unit: str = "Score, out of 100"
@@ -29,8 +14,12 @@ def waterfall(
     """From `start`, step by step, to the prediction."""
     values = list(steps.values())
     levels = list(accumulate(values, initial=start))
-    moves = _LABELLED | {
+    moves = {
         "type": "bar",
+        "orientation": "h",
+        "textposition": "outside",
+        "cliponaxis": False,
+        "hoverinfo": "skip",
         "base": levels[:-1],
         "x": values,
         "y": list(steps),
