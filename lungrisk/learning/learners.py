@@ -21,6 +21,8 @@ class Learner:
     #: The values that tuning may try.
     grid: dict[str, list] = field(default_factory=dict)
     seeded: bool = True
+    #: A library that it needs and the core install lacks.
+    needs: str | None = None
 
     def make(self, seed: int) -> Any:
         return resolve_name(self.estimator)(

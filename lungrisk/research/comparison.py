@@ -1,0 +1,163 @@
+"""Running a model comparison."""
+
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lungrisk.archive import Archive, pack, versions
+from lungrisk.errors import LungRiskError
+from lungrisk.learning import metrics
+from lungrisk.learning.fits import Fit, FitFailed, Fits, Problem
+from lungrisk.learning.folds import FINAL
+from lungrisk.learning.models import Model, model_named
+from lungrisk.learning.requirements import require_neighbours
+from lungrisk.learning.resampling import resample
+from lungrisk.learning.validation import Validation, prepare
+from lungrisk.patients.cohort import Cohort
+from lungrisk.patients.questions import LABELS, SURVEY
+from lungrisk.progress import Progress, part, silent
+from lungrisk.research.protocols import groups_for, problem_for, validation_for
+from lungrisk.research.run import KIND, Evaluation, Run, stored_fits
+from lungrisk.research.settings import Settings
+
+_CURVE_SHARES = (0.4, 0.6, 0.8, 1.0)
+Rows = dict[str, list[dict[str, Any]]]
+
+
+def compare(settings: Settings, cohort: Cohort, reuse: Run | None = None, progress: Progress = silent) -> Run:
+    """Evaluate every model on every variant. Fits that `reuse` has made already are not made again."""
+    fits = Fits(reuse.reusable_fits if reuse else None)
+    models = [model_named(name) for name in settings.models]
+    validations = {
+        (protocol, variant): validation_for(
+            problem_for(cohort, protocol, variant, settings), models, settings, fits
+        )
+        for protocol in settings.protocols
+        for variant in settings.variants
+    }
+    curves = [
+        (variant, validation_for(problem, [model_named(name) for name in settings.curves], settings, fits))
+        for variant in settings.variants
+        for problem in _thinned(validations[settings.protocols[0], variant].problem)
+    ]
+    prepare([*validations.values(), *(validation for _, validation in curves)], part(progress, 0, 0.97))
+
+    arrays = {"answers": cohort.X, "outcome": cohort.y}
+    rows: Rows = defaultdict(list)
+    evaluated = {}
+    for done, ((protocol, variant), validation) in enumerate(validations.items()):
+        progress(0.97 + 0.03 * done / len(validations), "Building the ensembles and intervals")
+        where, problem = {"protocol": protocol, "variant": variant}, validation.problem
+        scores = {}
+        for model in models:
+            try:
+                scores[model.name] = _evaluate(validation, model, where | {"model": model.name}, rows)
+            except FitFailed as error:
+                rows["failures"].append(where | {"model": model.name, "reason": str(error)})
+        if not scores:
+            raise LungRiskError(f"No model could be fitted. {rows['failures'][0]['reason']}")
+        evaluation = Evaluation(problem.y, problem.folds.of_row, scores)
+        tested = evaluation.tested
+        weights = metrics.bootstrap_weights(groups_for(cohort, protocol, len(tested))[tested], settings.seed)
+        values = {m: metrics.classification(problem.y[tested], s[tested], weights) for m, s in scores.items()}
+        rows["metrics"] += [where | row for row in metrics.with_intervals(values).to_dict("records")]
+        name = f"{protocol}.{variant}"
+        evaluated[name] = list(scores)
+        arrays |= {f"{name}.y": problem.y, f"{name}.fold": evaluation.fold}
+        arrays[f"{name}.scores"] = np.array(list(scores.values()))
+    for variant, validation in curves:
+        where = {"protocol": settings.protocols[0], "variant": variant}
+        rows["learning_curves"] += [where | point for point in _curve_points(validation)]
+
+    fit_index, fit_arrays = stored_fits(fits.used)
+    meta = {
+        "settings": asdict(settings),
+        "versions": versions(),
+        "data_sha256": cohort.fingerprint,
+        "labels": {name: model_named(name).label for name in (*settings.models, *settings.curves)},
+        "evaluated": evaluated,
+        "fits_made": fits.computed,
+        "fits": fit_index,
+    }
+    tables = {name: pd.DataFrame(table) for name, table in rows.items() if table}
+    return Run(Archive(KIND, meta, arrays | fit_arrays, pack(tables | _describe(cohort, settings))))
+
+
+def _evaluate(validation: Validation, model: Model, where: dict[str, str], rows: Rows) -> np.ndarray:
+    """The model's predictions. What it chose in each fold, and how long that took, go into `rows`."""
+    problem, seconds, choices = validation.problem, [], []
+    scores = np.empty(len(problem.y))
+    for outer in validation.outers:
+        recipe, tested = validation.recipe(model, outer), problem.folds.testing(outer)
+        scores[tested] = validation.predictions(recipe, outer)[tested]
+        seconds.append(sum(validation.fits[Fit(problem, member, outer)].seconds for member in recipe.members))
+        fold = str(outer[0] + 1) if outer != FINAL else "test"
+        choices += [
+            where | {"fold": fold, "member": member.name, "weight": weight, "tuned": member.tuned_values}
+            for member, weight in zip(recipe.members, recipe.blend.weights, strict=True)
+        ]
+    rows["choices"] += choices
+    rows["fit_times"].append(where | {"seconds": np.mean(seconds)})
+    return scores
+
+
+def _thinned(problem: Problem) -> list[Problem]:
+    """The problem with nested shares of each outcome's rows left to train on."""
+    order = (
+        pd.Series(np.random.default_rng(problem.seed).random(len(problem.y)))
+        .groupby(problem.y)
+        .rank(pct=True)
+    )
+    problems = []
+    for share in _CURVE_SHARES:
+        with suppress(LungRiskError):
+            require_neighbours(thinned := replace(problem, usable=(order <= share).to_numpy()))
+            problems.append(thinned)
+    return problems
+
+
+def _curve_points(validation: Validation) -> list[dict[str, Any]]:
+    """Each model's mean accuracy and AUC on the folds' own training rows, and on the rows that they left out."""
+    problem, outers = validation.problem, validation.problem.folds.outer
+    parts = {
+        "training": np.array([problem.training(outer) for outer in outers], dtype=float),
+        "validation": np.array([problem.folds.testing(outer) for outer in outers], dtype=float),
+    }
+    size, points = round(parts["training"].sum(axis=1).mean()), []
+    for model in validation.models:
+        with suppress(FitFailed):
+            scores = [validation.predictions(validation.recipe(model, outer), outer) for outer in outers]
+            for name, masks in parts.items():
+                folds = [
+                    metrics.classification(problem.y, s, m[None]) for s, m in zip(scores, masks, strict=True)
+                ]
+                means = {
+                    metric: np.nanmean([fold[metric] for fold in folds]) for metric in ("accuracy", "auc")
+                }
+                points.append({"model": model.name, "rows": size, "scored_on": name} | means)
+    return points
+
+
+def _describe(cohort: Cohort, settings: Settings) -> dict[str, pd.DataFrame]:
+    """Each variant of the whole cohort, as the paper tabulates it."""
+    sizes, columns = [], []
+    for variant in settings.variants:
+        X, y = resample(cohort.X, cohort.y, variant, settings.seed)
+        counts = {
+            "rows": len(y),
+            "cancer": y.sum(),
+            "no_cancer": (y == 0).sum(),
+            "synthetic": len(y) - len(cohort),
+        }
+        sizes.append({"variant": variant} | counts)
+        summary = (
+            pd.DataFrame(X, columns=[LABELS[name] for name in SURVEY]).agg(["mean", "std", "min", "max"]).T
+        )
+        columns += [
+            {"variant": variant} | row for row in summary.reset_index(names="question").to_dict("records")
+        ]
+    return {"variants": pd.DataFrame(sizes), "variant_columns": pd.DataFrame(columns)}

@@ -1,0 +1,55 @@
+"""What a model comparison runs."""
+
+from dataclasses import dataclass
+
+from lungrisk.errors import LungRiskError
+from lungrisk.learning.learners import MONOTONE_LEARNERS
+from lungrisk.learning.models import MODELS, model_named
+from lungrisk.learning.resampling import VARIANTS
+
+#: From the most honest to the most optimistic.
+PROTOCOLS = {
+    "honest": "Honest",
+    "split_first": "SMOTE after the split (optimistic)",
+    "paper": "Paper: SMOTE before the split (optimistic)",
+}
+PROTOCOL_METHODS = {
+    "honest": "Cross-validation on real patients. Repeated patterns of answers share a fold, and everything "
+    "that learns sees training rows only.",
+    "split_first": "Optimistic: rows are split 75/25 at random, so near-copies of test patients are trained on. "
+    "SMOTE sees training rows only.",
+    "paper": "Optimistic: the data are resampled and then split 75/25, so the test part holds synthetic "
+    "relatives and near-copies of training rows.",
+}
+TUNINGS = {"none": "None", "grid": "Grid search", "random": "Random search"}
+DEFAULT_MODELS = tuple(name for name in MODELS if name not in {learner.name for learner in MONOTONE_LEARNERS})
+FOLD_LIMITS = (3, 20)
+
+
+@dataclass(frozen=True)
+class Settings:
+    models: tuple[str, ...] = DEFAULT_MODELS
+    variants: tuple[str, ...] = VARIANTS
+    protocols: tuple[str, ...] = ("honest",)
+    tuning: str = "none"
+    folds: int = 10
+    seed: int = 0
+    #: The models to draw learning curves for, under the first protocol.
+    curves: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for name in ("models", "variants", "protocols", "curves"):
+            object.__setattr__(self, name, tuple(dict.fromkeys(getattr(self, name))))
+        if not (self.models and self.variants and self.protocols):
+            raise LungRiskError("Choose at least one model, one variant and one protocol.")
+        for name in (*self.models, *self.curves):
+            model_named(name)
+        for noun, chosen, known in [
+            ("variant", self.variants, VARIANTS),
+            ("protocol", self.protocols, tuple(PROTOCOLS)),
+            ("tuning", (self.tuning,), tuple(TUNINGS)),
+        ]:
+            if unknown := [name for name in chosen if name not in known]:
+                raise LungRiskError(f"Unknown {noun} {unknown[0]!r}. Choose from {', '.join(known)}.")
+        if not FOLD_LIMITS[0] <= self.folds <= FOLD_LIMITS[1]:
+            raise LungRiskError(f"Choose {FOLD_LIMITS[0]} to {FOLD_LIMITS[1]} folds, not {self.folds}.")

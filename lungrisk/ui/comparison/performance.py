@@ -1,0 +1,136 @@
+"""The tabs on how well each model does."""
+
+import streamlit as st
+
+from lungrisk.learning.metrics import LOWER_IS_BETTER, METRICS
+from lungrisk.research import tables
+from lungrisk.ui.charts import chart, table, with_interval
+from lungrisk.ui.comparison.view import View, pick_metric
+from lungrisk.ui.figures.common import confusion, dots, lines
+
+
+def leaderboard(view: View) -> None:
+    board = tables.leaderboard(view.run, view.protocol, view.variant)
+    metric = pick_metric("leaderboard_metric")
+    board = board.sort_values(metric, ascending=metric in LOWER_IS_BETTER)
+    named, download = view.named(board), view.stamped(board)
+    points = named.rename(columns={metric: "value", f"{metric}_low": "low", f"{metric}_high": "high"})
+    chart(
+        f"{METRICS[metric]} of each model",
+        "The best is at the top. Lines are 95% intervals; for a difference between two models, see Significance.",
+        dots(points, "model", METRICS[metric]),
+        download,
+        "leaderboard_chart",
+    )
+    shown = named[["model", "topsis_rank"]].rename(columns={"topsis_rank": "TOPSIS rank"})
+    shown = shown.assign(**{label: with_interval(board, prefix=name) for name, label in METRICS.items()})
+    table(
+        "Leaderboard",
+        "The composite is the paper's mean of seven metrics. TOPSIS ranks by closeness to the best of the other nine.",
+        download,
+        "leaderboard",
+        shown.assign(TOPSIS=board["topsis"], **{"Fit time (s)": board["fit_seconds"]}),
+    )
+
+
+def leakage(view: View) -> None:
+    model = view.pick_model("Model", "leakage_model")
+    steps = tables.leakage(view.run, model)
+    rows = steps.assign(
+        label=steps["variant"].str.capitalize() + " · " + steps["source"] + ": " + steps["step"]
+    )
+    chart(
+        "What leakage adds to accuracy",
+        "Reading down each variant, one leak is closed at each step. Only the last scores real patients whose "
+        "near-copies the model has not seen.",
+        dots(rows, "label", "Accuracy", by="source"),
+        steps,
+        "leakage",
+    )
+    share = view.run.cohort.y.mean()
+    st.markdown(f"On real patients, always answering “cancer” has an accuracy of {share:.3f}.")
+    if len(view.run.settings.protocols) < 3:
+        st.info("Run all three protocols to see every step.")
+    table(
+        "The figures",
+        "Ours have 95% intervals. The paper's are labelled with the protocol that it states.",
+        steps,
+        "leakage_table",
+        steps[["variant", "source", "step"]].assign(accuracy=with_interval(steps, 4)),
+    )
+
+
+def folds(view: View) -> None:
+    with st.container(horizontal=True):
+        model, metric = view.pick_model("Model", "folds_model"), pick_metric("folds_metric")
+    every, summary = tables.per_fold(view.evaluation), tables.fold_summary(view.evaluation)
+    own = summary.set_index("model").loc[model]
+    chart(
+        f"{METRICS[metric]} in each fold",
+        f"The mean is {own[f'{metric}_mean']:.3f}, with a standard deviation of {own[f'{metric}_std']:.3f}.",
+        lines(every[every["model"] == model], "fold", metric, ("Fold", METRICS[metric]), mode="markers"),
+        view.stamped(every),
+        "folds",
+    )
+    confusions = tables.confusions(view.evaluation)
+    chart(
+        "Confusion matrix",
+        "The diagonal holds the rows classed correctly, at a threshold of 0.5.",
+        confusion(confusions.set_index("model").loc[model].to_numpy()),
+        view.stamped(confusions),
+        "confusion",
+    )
+    spread = {
+        label: [
+            f"{mean:.3f} ± {std:.3f}" for mean, std in summary[[f"{name}_mean", f"{name}_std"]].to_numpy()
+        ]
+        for name, label in METRICS.items()
+    }
+    table(
+        "Every model over the folds",
+        "Mean ± standard deviation.",
+        view.stamped(summary),
+        "fold_summary",
+        view.named(summary[["model"]]).assign(**spread),
+    )
+
+
+def curves(view: View) -> None:
+    points = tables.curves(view.evaluation, view.pick_models("curves_models", ["lr", "stacking", "monotone"]))
+    named, download = view.named(points), view.stamped(points)
+    chart(
+        "ROC curves",
+        "The nearer the top left corner, the better. The dotted line is chance.",
+        lines(
+            named, "false_positive_rate", "recall", ("False positive rate", "Recall"), "model", diagonal=True
+        ),
+        download,
+        "roc",
+    )
+    chart(
+        "Precision and recall",
+        "The nearer the top right corner, the better.",
+        lines(named, "recall", "precision", ("Recall", "Precision"), "model"),
+        download,
+        "precision_recall",
+    )
+
+
+def learning(view: View) -> None:
+    points = view.run.table("learning_curves", protocol=view.protocol, variant=view.variant)
+    if points.empty:
+        st.info("Learning curves are drawn under a run's first protocol, if it has them switched on.")
+        return
+    models = list(points["model"].unique())
+    with st.container(horizontal=True):
+        first = models.index("stacking") if "stacking" in models else 0
+        model = st.selectbox("Model", models, first, view.run.labels.__getitem__, width=300)
+        metric = st.selectbox("Metric", ["accuracy", "auc"], 0, METRICS.__getitem__, width=200)
+    titles = ("Training rows, before any resampling in the fold", METRICS[metric])
+    chart(
+        "Learning curve",
+        "A gap between the lines is overfitting. A validation line still rising wants more data.",
+        lines(points[points["model"] == model], "rows", metric, titles, "scored_on", "lines+markers"),
+        view.stamped(points),
+        "learning_curves",
+    )

@@ -1,0 +1,41 @@
+"""Every model on the three dataset variants: a finished run to read, and a set-up to run another."""
+
+import streamlit as st
+
+from lungrisk.ui import tabs
+from lungrisk.ui.comparison import details, differences, performance, setup
+from lungrisk.ui.comparison.view import pick_view
+from lungrisk.ui.shell import enter, plain
+
+enter()
+
+with st.sidebar:
+    setup.show()
+
+run = setup.current_run()
+whose = f"Your run ({run.archive.meta['fits_made']:,} new fits)" if setup.RUN.result else "The shipped run"
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.title("Model comparison", anchor=False, width="content")
+    st.markdown(
+        f"{whose}: {len(run.settings.models)} models on the {len(run.cohort):,}-person {run.cohort.noun}, "
+        f"in {run.settings.folds} folds."
+    )
+setup.RUN.show_status()
+with st.container():
+    for (model, reason), _ in (
+        run.table("failures").reindex(columns=["model", "reason"]).value_counts().items()
+    ):
+        st.warning(plain(f"{run.labels[model]} is left out where it failed. {reason}"))
+
+views = {
+    "Leaderboard": performance.leaderboard,
+    "Leakage": performance.leakage,
+    "Significance": differences.significance,
+    "Folds": performance.folds,
+    "Curves": performance.curves,
+    "Learning": performance.learning,
+    "Diversity": differences.diversity,
+    "One patient": details.patient,
+    "Set-up": details.setup,
+}
+tabs.show_open(views, "comparison_tab", pick_view(run))
