@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lungrisk.patients.questions import AGE_COLUMN, QUESTIONS, SURVEY
-from lungrisk.scoring.table import RiskTable, scorable
+from lungrisk.patients.questions import AGE_COLUMN, QUESTIONS, SURVEY, scorable
+from lungrisk.scoring.table import RiskTable
 
 _YEARS = 10
 

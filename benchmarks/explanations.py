@@ -1,0 +1,72 @@
+"""Exact Shapley values against shap's permutation explainer, training, and the controls of the model pages."""
+
+import shap
+
+from benchmarks import textbook
+from benchmarks.browser import redraw
+from benchmarks.measure import Cost, command, report, timed
+from lungrisk.explain.shapley import shapley_values
+from lungrisk.patients.cohort import survey
+from lungrisk.scoring.table import RiskTable
+from tests.browser.harness import LAPTOP, LUNGRISK, chromium, serve, settle
+from tests.conftest import random_list, random_rows
+
+_SAMPLE = 30
+
+
+def run(folder):
+    stack, X = textbook.fitted_stack(), survey().X
+
+    def predict(rows):
+        return stack.predict_proba(rows)[:, 1]
+
+    explainer = shap.PermutationExplainer(predict, shap.maskers.Independent(X, max_samples=100))
+    explainer(X[:2], silent=True)  # Compiles it.
+    each = Cost(
+        timed(lambda rows: explainer(rows, silent=True), [X[:: len(X) // _SAMPLE][:_SAMPLE]]).seconds
+        / _SAMPLE
+    )
+    built = []
+    build = timed(lambda _: built.append(RiskTable.build(predict, X))).seconds
+    exact = timed(lambda rows: shapley_values(built[0], rows), [X] * 3).seconds
+    report("SHAP", "Python", "309 patients", Cost(exact), each.times(309))
+    report("SHAP, with the table's build", "Python", "309 patients", Cost(exact + build), each.times(309))
+    many = timed(lambda rows: shapley_values(built[0], rows), [random_rows(3090, 31)]).seconds
+    report("SHAP", "Python", "3,090 patients", Cost(many), each.times(3090))
+
+    report("`explain`", "command", "309 patients", command(*LUNGRISK, "explain", "--out", folder))
+    report("`train`", "command", "309 patients", command(*LUNGRISK, "train", "--out", folder))
+    cohort = random_list(3090, 32, 0)
+    cohort["lung_cancer"] = (cohort["wheezing"] == "yes") & (cohort.index % 3 > 0) | (cohort.index % 10 == 0)
+    cohort.to_csv(folder / "cohort.csv", index=False)
+    report(
+        "`train`",
+        "command",
+        "3,090 patients",
+        command(*LUNGRISK, "train", folder / "cohort.csv", "--out", folder),
+    )
+
+    with serve() as server, chromium() as browser:
+        page = browser.new_page(viewport=LAPTOP)
+        for path, title in (("explanations", "Global explanations"), ("card", "Model card")):
+            page.goto(f"{server.url}/{path}")
+            page.get_by_role("tab").first.wait_for()
+            tabs = [*page.get_by_role("tab").all()[1:], page.get_by_role("tab").first]
+            redraw(page, tabs, "[role=tabpanel]")  # The browser loads its charting code.
+            slowest = max(redraw(page, [tab], DRAWN) for tab in tabs)
+            report(f"{title}: the slowest tab", "page", "309 patients", slowest)
+        page.goto(f"{server.url}/explanations")
+        settle(page)
+        filters = [
+            page.locator(".st-key-filter_sex").get_by_role("radio", name=n, exact=True)
+            for n in ("Male", "Female", "All")
+        ]
+        report(
+            "Beeswarm: the slowest filter",
+            "page",
+            "309 patients",
+            max(redraw(page, [f], ".st-key-shap") for f in filters),
+        )
+
+
+DRAWN = "[role=tabpanel] :is(.main-svg:has(.trace, .hm), [data-testid=stDataFrame] table, [data-testid=stFileUploader])"

@@ -1,0 +1,86 @@
+"""Building a bundle: the stack, and the global explanations that are stored with it."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from lungrisk.archive import pack
+from lungrisk.explain.profiles import profiles, surface
+from lungrisk.explain.shapley import shapley_values
+from lungrisk.learning.fits import Fits
+from lungrisk.learning.folds import FINAL
+from lungrisk.learning.models import MODELS, Model
+from lungrisk.learning.resampling import VARIANTS
+from lungrisk.learning.stack import STACK, train_stack
+from lungrisk.learning.validation import Validation, prepare
+from lungrisk.patients.cohort import Cohort
+from lungrisk.patients.questions import AGE_COLUMN, SURVEY
+from lungrisk.progress import Progress, part, silent
+from lungrisk.research import importance
+from lungrisk.scoring.bundle import Bundle
+from lungrisk.scoring.table import RiskTable
+
+#: A larger cohort is explained on a random sample of this many.
+MOST_EXPLAINED = 2000
+
+
+def build_bundle(
+    cohort: Cohort, seed: int = 0, paper_models: bool = False, progress: Progress = silent
+) -> Bundle:
+    """With `paper_models`, the paper's voting and stacking on each variant are explained as well."""
+    bundle, _, validation = train_stack(cohort, seed, progress=part(progress, 0, 0.4))
+    explained = np.sort(np.random.default_rng(seed).permutation(len(cohort))[:MOST_EXPLAINED])
+    parts = defaultdict(list)
+    subjects = itertools.chain(
+        [(STACK, validation, bundle.table)], _paper_models(validation) if paper_models else []
+    )
+    for done, (model, validation, table) in enumerate(subjects):
+        progress(0.4 + 0.3 * done / (7 if paper_models else 1), "Explaining the model")
+        tables = _from_table(table, explained) | {
+            "permutation": importance.permutation(validation, model, cohort)
+        }
+        for name, rows in tables.items():
+            parts[name].append(rows.assign(model=model.name, variant=validation.problem.variant))
+    tables = {name: pd.concat(rows) for name, rows in parts.items()}
+    tables["cohort_importance"] = importance.model_free(cohort, seed, part(progress, 0.7, 1))
+    bundle.archive.tables.update(pack(tables))
+    return bundle
+
+
+def _paper_models(stack: Validation) -> Iterator[tuple[Model, Validation, RiskTable]]:
+    models = [MODELS["voting"], MODELS["stacking"]]
+    for variant in VARIANTS:
+        problem = replace(stack.problem, variant=variant)
+        prepare([validation := Validation(problem, models, stack.outers, Fits())])
+        for model in models:
+            predictor = validation.recipe(model, FINAL).train(problem, FINAL)
+            yield model, validation, RiskTable.build(predictor, problem.X)
+
+
+def _from_table(table: RiskTable, explained: np.ndarray) -> dict[str, pd.DataFrame]:
+    X = table.background[explained]
+    lines = [
+        profiles(table.look_up, X, column, np.unique(X[:, column])).assign(field=name)
+        for column, name in enumerate(SURVEY)
+    ]
+    # An interaction is how much one answer's effect changes with the other. Age moves between its quartiles.
+    ends = [np.array([0.0, 1.0])] * len(SURVEY)
+    ends[AGE_COLUMN] = np.percentile(X[:, AGE_COLUMN], [25, 75], method="nearest")
+    interactions = [
+        (
+            SURVEY[i],
+            SURVEY[j],
+            np.diff(np.diff(surface(table.look_up, X, [i, j], [ends[i], ends[j]])), axis=0).item(),
+        )
+        for i, j in itertools.combinations(range(len(SURVEY)), 2)
+    ]
+    shap = pd.DataFrame(shapley_values(table, X), columns=SURVEY)
+    return {
+        "shap": shap.assign(patient=explained + 1, base=table.mean),
+        "profiles": pd.concat(lines),
+        "interactions": pd.DataFrame(interactions, columns=["field", "other", "points"]),
+    }

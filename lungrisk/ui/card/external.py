@@ -1,0 +1,51 @@
+"""The score on other people: the stored external check, and a file that the visitor brings."""
+
+import streamlit as st
+
+from lungrisk.clinical.advice import listed
+from lungrisk.patients.labelled import labelled
+from lungrisk.research.card import Card
+from lungrisk.research.external import validate
+from lungrisk.scoring.bundle import Bundle
+from lungrisk.ui import tabs, uploads
+from lungrisk.ui.card import performance
+from lungrisk.ui.charts import heading
+from lungrisk.ui.shell import plain
+
+_UPLOAD = "validation_upload"
+
+
+def stored(_: Card, bundle: Bundle) -> None:
+    if not (archive := bundle.validation):
+        st.info(
+            "No readable external check is stored for this model. `lungrisk validate` writes one beside the bundle."
+        )
+        return
+    meta = archive.meta
+    with st.container(border=True):
+        st.markdown(f"**{plain(bundle.external_check)}**")
+        st.markdown(
+            plain(
+                f"It has {meta['cases']:,} people with lung cancer, and answers {listed(meta['answered'])}. {meta['note']}"
+            )
+        )
+    performance.metrics_table(archive.table("metrics"), "On that cohort")
+    performance.calibration_chart(archive.table("calibration"))
+
+
+def own_file(_: Card, bundle: Bundle) -> None:
+    st.markdown("Test the score on your own patients: a patient file with a `lung_cancer` column.")
+    uploads.uploader("A labelled file", _UPLOAD)
+    if not uploads.has_upload(_UPLOAD) or (file := uploads.uploaded_file(_UPLOAD)) is None:
+        return
+    held = st.session_state.get("validation")
+    if not held or held[0] is not file or held[2].bundle is not bundle:
+        usable = labelled(file, to_train=False)
+        held = st.session_state["validation"] = (file, usable, validate(bundle, usable))
+    _file, usable, result = held
+    if usable.warning:
+        heading("Rows left out", plain(usable.warning), usable.left_out, "left_out")
+    if result.warning:
+        heading("Rows that repeat the training data", plain(result.warning), result.repeats_table, "repeats")
+    performance.metrics_table(result.card.metrics, f"On your {len(usable.cohort):,} patients")
+    tabs.show_open(performance.VIEWS, "validation_tab", result.card, bundle)
