@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.measure import HEADER
 
-SUITES = ("patient",)
+SUITES = ("patient", "lists", "explanations", "comparison")
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--one"]:

@@ -1,8 +1,10 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import settings
 
-from lungrisk.patients.questions import AGE_COLUMN, SURVEY
+from lungrisk.clinical.referral import FIELDS
+from lungrisk.patients.questions import AGE_COLUMN, QUESTIONS, SURVEY
 from lungrisk.scoring.bundle import load_bundle
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -39,3 +41,29 @@ def random_rows(count, seed, unknown=0.0):
 def as_answers(row):
     answers = {name: int(value) for name, value in zip(SURVEY, row, strict=True) if not np.isnan(value)}
     return answers | ({"sex": "FM"[answers["sex"]]} if "sex" in answers else {})
+
+
+def random_list(count, seed, unknown=0.1):
+    """Varied patients who answer every question, as a file would hold them."""
+    rng = np.random.default_rng(seed)
+
+    def pick(options, shares=None):
+        return np.array([*options, ""], dtype=object)[
+            np.where(rng.random(count) < unknown, -1, rng.choice(len(options), count, p=shares))
+        ]
+
+    columns = {
+        "id": np.char.zfill(np.arange(count).astype(str), 7),
+        "age": rng.integers(35, 95, count),
+        "sex": pick("MF"),
+    }
+    for name in (name for name, question in QUESTIONS.items() if question.kind == "yes_no"):
+        yes = 0.04 if name in FIELDS else 0.5
+        columns[name] = pick(["no", "yes"], [1 - yes, yes])
+    columns["smoking"] = pick(["no", "yes"])
+    smoked = (columns["smoking"] == "yes") | (rng.random(count) < 0.5)
+    columns["ever_smoked"] = np.where(smoked, "yes", "no")
+    columns["cigarettes_per_day"] = np.where(smoked, pick(range(1, 60)), "")
+    columns["years_smoked"] = np.where(smoked, pick(range(1, 19)), "")
+    columns["years_quit"] = np.where(smoked & (columns["smoking"] == "no"), pick(range(18)), "")
+    return pd.DataFrame(columns | {"education": pick(range(1, 7)), "bmi": rng.normal(27, 3, count).round(1)})

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from lungrisk.clinical.advice import advise
+from lungrisk.clinical.screening_advice import Screening, screen
 from lungrisk.explain.lime import lime_for
 from lungrisk.explain.shapley import shapley_values
 from lungrisk.explain.what_if import Change, what_if
 from lungrisk.patients.answers import one_patient, survey_matrix
-from lungrisk.patients.questions import AGES, LABELS, SURVEY
-from lungrisk.patients.values import in_words
+from lungrisk.patients.questions import AGES, SURVEY, scorable
+from lungrisk.patients.values import labelled
 from lungrisk.scoring.bundle import BANDS, Bundle, load_bundle
-from lungrisk.scoring.table import scorable
 
 DISCLAIMER = "LungRisk is a research aid, not a validated medical device."
 #: With fewer people than this within five years of the patient's age, the score is marked.
@@ -69,8 +69,13 @@ class Assessment:
     def what_if(self) -> list[Change]:
         return what_if(self.bundle.table, self._X[0]) if self.band else []
 
+    @cached_property
+    def screening(self) -> Screening | None:
+        """Eligibility and the PLCOm2012 risk, for an ever-smoker."""
+        return screen(self._columns, referred=self.action != "none")
+
     def label(self, name: str) -> str:
-        return f"{LABELS[name]}: {in_words(name, self.answers[name])}"
+        return labelled(name, self.answers[name])
 
     @property
     def lime_bars(self) -> dict[str, float]:
@@ -86,6 +91,10 @@ class Assessment:
         if self.band == "undetermined":
             return f"{self.score_min:.0f} to {self.score_max:.0f}"
         return f"{self.score:.0f}"
+
+    @property
+    def band_text(self) -> str:
+        return "Band undetermined" if self.band == "undetermined" else f"{self.band} band".capitalize()
 
     @property
     def score_meaning(self) -> str:

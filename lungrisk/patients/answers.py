@@ -60,7 +60,10 @@ def one_patient(given: Mapping[str, object]) -> Answers:
         if name not in QUESTIONS:
             near = difflib.get_close_matches(str(name).lower(), QUESTIONS, n=1)
             raise LungRiskError(f"Unknown field {name!r}." + (f" Did you mean {near[0]!r}?" if near else ""))
-    values = np.array([[parse(question, given.get(name))] for name, question in QUESTIONS.items()])
+    # In Python 0 and 1 are False and True, but they say nothing about sex.
+    values = np.array(
+        [[parse(q, given.get(name), None if name == "sex" else (0, 1))] for name, q in QUESTIONS.items()]
+    )
     answers = dict(zip(QUESTIONS, values, strict=True))
     if np.isnan(answers["age"][0]):
         raise LungRiskError("age: an age is required")

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 
 @dataclass(frozen=True)
 class Question:
@@ -127,3 +129,7 @@ AGE_COLUMN = SURVEY.index("age")
 BINARY = tuple(name for name in SURVEY if name != "age")
 #: The ages that the model scores.
 AGES = range(18, 101)
+
+
+def scorable(age: np.ndarray) -> np.ndarray:
+    return (age >= AGES.start) & (age < AGES.stop)

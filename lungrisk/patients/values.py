@@ -1,13 +1,15 @@
 """One answer, from what a person typed to a number and back. Unknown is NaN; yes and male are 1."""
 
 import math
-import numbers
 import re
+from typing import Any
 
 import numpy as np
 
 from lungrisk.errors import LungRiskError
 from lungrisk.patients.questions import QUESTIONS, Question
+
+Codes = tuple[int, int]
 
 _UNKNOWN = {
     "",
@@ -22,6 +24,8 @@ _UNKNOWN = {
     "<na>",
     "null",
     "not known",
+    "don't know",
+    "not recorded",
     "not asked",
 }
 _YES_NO = dict.fromkeys(["yes", "y", "true", "t"], 1.0) | dict.fromkeys(["no", "n", "false", "f"], 0.0)
@@ -34,42 +38,46 @@ def as_number(text: str) -> float | None:
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
-def parse(question: Question, value: object, *, one_means: float = 1.0) -> float:
-    """The answer as a number. `one_means` is what a numeric 1 stands for in a two-valued question.
+def tidied(question: Question, numbers: Any) -> Any:
+    """Numbers as the question takes them, with NaN for any that it does not. Age is in completed years."""
+    low, high = question.limits
+    whole = np.floor(numbers)
+    accepted = (numbers >= low) & (numbers <= high) & ((numbers == whole) | (not question.levels))
+    return np.where(accepted, whole if question.name == "age" else numbers, np.nan)
 
-    With `one_means=0` the codes are 1 and 2; otherwise they are 0 and 1.
-    """
+
+def in_two_words(question: Question, text: str) -> float | None:
+    return (_SEX if question.kind == "sex" else _YES_NO).get(text)
+
+
+def parse(question: Question, value: object, codes: Codes | None = None) -> float:
+    """The answer as a number. `codes` are the numbers that stand for no and yes, or for female and male."""
     if value is None:
         return math.nan
-    if isinstance(value, bool | np.bool_):
-        if question.kind == "yes_no":
-            return float(value)
-        raise _refusal(question, value)
     text = str(value).strip().lower()
     if text in _UNKNOWN:
         return math.nan
-    number = float(value) if isinstance(value, numbers.Real) and len(text) < 30 else as_number(text)
-    if question.kind == "number":
-        low, high = question.limits
-        levels = [level.lower() for level in question.levels]
-        if text in levels:
-            return low + levels.index(text)
-        if number is not None and low <= number <= high and (not levels or number.is_integer()):
-            return float(math.floor(number)) if question.name == "age" else number
-    elif text in (words := _SEX if question.kind == "sex" else _YES_NO):
-        return words[text]
-    elif question.kind == "yes_no" and number is not None and (code := number - 1 + one_means) in (0, 1):
-        return code
-    raise _refusal(question, value)
+    if question.kind != "number":
+        if (word := in_two_words(question, text)) is not None:
+            return word
+        if codes and (code := as_number(text)) in codes:
+            return float(codes.index(code))
+    elif text in (levels := [level.lower() for level in question.levels]):
+        return question.limits[0] + levels.index(text)
+    elif (number := as_number(text)) is not None and not math.isnan(
+        accepted := float(tidied(question, number))
+    ):
+        return accepted
+    raise _refusal(question, value, codes)
 
 
-def _refusal(question: Question, value: object) -> LungRiskError:
+def _refusal(question: Question, value: object, codes: Codes | None) -> LungRiskError:
     low, high = question.limits
     expected = {
-        "yes_no": "yes, no or unknown",
-        "sex": "M, F or unknown",
+        "yes_no": "yes, no{} or unknown",
+        "sex": "M, F{} or unknown",
         "number": f"a {'whole ' * bool(question.levels)}number from {low} to {high}",
-    }[question.kind]
+    }[question.kind].format(", {}, {}".format(*codes) if codes else "")
     return LungRiskError(f"{question.name}: expected {expected}, got {str(value)[:40]!r}")
 
 
@@ -83,3 +91,7 @@ def in_words(name: str, value: float) -> str:
     if question.kind == "number":
         return f"{round(value, 1):g}"
     return (("female", "male") if question.kind == "sex" else ("no", "yes"))[int(value)]
+
+
+def labelled(name: str, value: float) -> str:
+    return f"{QUESTIONS[name].label}: {in_words(name, value)}"

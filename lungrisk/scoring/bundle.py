@@ -1,9 +1,10 @@
 """The model bundle: the risk table, the cohort behind it and its out-of-fold record."""
 
 import hashlib
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from lungrisk.scoring.table import PATTERNS, RiskTable
 
 KIND = "model bundle"
 FILE_NAME = "model.zip"
+VALIDATION_KIND = "validation"
+VALIDATION_FILE = "validation.zip"
 #: The table is stored in 16 bits: a step is 0.0015 points.
 STEPS_A_POINT = 655.35
 BANDS = ("lower", "middle", "higher", "undetermined")
@@ -31,8 +34,8 @@ class Scores(NamedTuple):
 
 
 class Bundle:
-    def __init__(self, archive: Archive) -> None:
-        self.archive = archive
+    def __init__(self, archive: Archive, folder: Path | None = None) -> None:
+        self.archive, self._folder = archive, folder
         meta, arrays = archive.meta, archive.arrays
         self.cohort = Cohort(arrays["answers"].astype(float), arrays["outcome"].astype(int))
         if self.cohort.fingerprint != meta["data_sha256"] or meta["fields"] != list(SURVEY):
@@ -51,6 +54,21 @@ class Bundle:
         """Changes whenever any score or band does."""
         return hashlib.sha256(self.archive.arrays["table"].tobytes() + self.cuts.tobytes()).hexdigest()[:8]
 
+    @cached_property
+    def validation(self) -> Archive | None:
+        """This model's figures on another cohort, if `lungrisk validate` has put them beside it."""
+        if not self._folder or not (path := self._folder / VALIDATION_FILE).exists():
+            return None
+        # Advice and scores must not depend on this file; the model card says when there is no check.
+        with suppress(LungRiskError):
+            archive = Archive.load(path, VALIDATION_KIND, "")
+            return archive if archive.meta["model"] == self.version else None
+        return None
+
+    @property
+    def external_check(self) -> str:
+        return describe_validation(self.validation.meta) if self.validation else ""
+
     def band(self, scores: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.cuts, scores, side="right")
 
@@ -68,6 +86,13 @@ class Bundle:
         self.archive.save(folder / FILE_NAME)
 
 
+def describe_validation(meta: dict[str, Any]) -> str:
+    return (
+        f"On {meta['name']} ({meta['people']:,} people) its AUC was {meta['auc']:.2f} (age alone: {meta['age_auc']:.2f}), "
+        f"and it averaged {meta['mean_score']:.0f} where {100 * meta['cases'] / meta['people']:.1f} in 100 had lung cancer."
+    )
+
+
 def load_bundle(folder: str | Path | None = None) -> Bundle:
     """The bundle in `folder`, or the one in use. It is read again only when its file changes."""
     path = Path(folder or paths.model_folder()) / FILE_NAME
@@ -78,7 +103,7 @@ def load_bundle(folder: str | Path | None = None) -> Bundle:
 def _load(path: Path, _modified: int) -> Bundle:
     archive = Archive.load(path, KIND, _REMEDY)
     try:
-        return Bundle(archive)
+        return Bundle(archive, path.parent)
     except (KeyError, TypeError, ValueError):
         raise LungRiskError(
             f"{path} is damaged: a part of the bundle is missing or wrong. {_REMEDY}"

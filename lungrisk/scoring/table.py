@@ -28,10 +28,6 @@ def patients_aged(age: int) -> np.ndarray:
     return np.insert(answers, AGE_COLUMN, age, axis=1).astype(float)
 
 
-def scorable(age: np.ndarray) -> np.ndarray:
-    return (age >= AGES.start) & (age < AGES.stop)
-
-
 class Distinct(NamedTuple):
     """The distinct rows of a batch, sorted by which questions they leave unanswered."""
 

@@ -21,4 +21,11 @@ EXAMPLES = {
         years_quit=8, education=2, bmi=26, copd="no", personal_cancer="no", family_lung_cancer="yes"),
     "Partial history": {"sex": "F", "age": 58, "coughing": "yes", "fatigue": "no", "allergy": "no"},
 }
+LIST_ONLY_EXAMPLES = (
+    _patient("F", 47, "finger_clubbing"),
+    _patient("M", 77, "swallowing_difficulty", "ever_smoked", "anxiety"),
+    _patient("F", 61, "allergy", "alcohol", "anxiety", "chronic_disease", "wheezing"),
+    _patient("M", 54, "ever_smoked", coughing="sometimes"),
+    _patient("M", 70, "asbestos", "shortness_of_breath"),
+)
 # fmt: on

@@ -34,6 +34,21 @@ def show() -> None:
                 elif question.name not in state.SMOKING_FIELDS:
                     _ask(question)
 
+    if state.has_smoked():
+        _history()
+
+
+def _history() -> None:
+    st.subheader("Screening history", anchor=False)
+    with st.container(horizontal=True, gap="xsmall"):
+        for question in state.screening_questions():
+            if question.name != "bmi":
+                _ask(question)
+    measure = st.selectbox("Body size as", state.MEASURES, key=state.key("measure"), persist_state="session")
+    with st.container(horizontal=True, gap="xsmall"):
+        for question in state.MEASURES[measure]:
+            _ask(question)
+
 
 def _ask(question: Question) -> None:
     common: dict[str, Any] = {
@@ -42,10 +57,13 @@ def _ask(question: Question) -> None:
         "on_change": redraw,
         "persist_state": "session",
     }
-    if question.kind == "number":
+    if question.levels:
+        st.selectbox(question.label, question.levels, None, placeholder="Unknown", width=2 * _CELL, **common)
+    elif question.kind == "number":
+        width = _CELL if question.name in QUESTIONS and question.group == SCREENING else 112
         # A number input would keep its old value, and so the old result, until Enter is pressed.
         # A duration for `live` would import pandas, which doubles the server's memory.
-        st.text_input(question.label, live=True, autocomplete="off", width=100, **common)
+        st.text_input(question.label, live=True, autocomplete="off", width=width, **common)
     elif question.kind == "sex":
         st.segmented_control(question.label, ["Female", "Male", "Unknown"], **common)
     else:

@@ -5,15 +5,18 @@ import streamlit as st
 from lungrisk.clinical.advice import Advice
 from lungrisk.clinical.assessment import Assessment, assess
 from lungrisk.clinical.referral import GUIDELINE
+from lungrisk.errors import LungRiskError
 from lungrisk.patients.questions import QUESTIONS
 from lungrisk.patients.values import in_words
 from lungrisk.scoring.bundle import load_bundle
 from lungrisk.ui import patient_state as state
+from lungrisk.ui import record, screening
 from lungrisk.ui.charts import draw
 from lungrisk.ui.examples import EXAMPLES
 from lungrisk.ui.figures.bars import bars
 from lungrisk.ui.figures.waterfall import waterfall
-from lungrisk.ui.shell import errors_shown
+from lungrisk.ui.shell import errors_shown, plain
+from lungrisk.ui.tabs import show_open
 
 _FRAGMENT = "result"
 
@@ -28,6 +31,8 @@ def show() -> None:
         st.markdown("Example patients:", width="content")
         for name, patient in EXAMPLES.items():
             st.button(name, on_click=state.load, args=(patient,), size="medium")
+    if origin := state.held("origin"):
+        st.info(plain(origin))
     _result()
 
 
@@ -45,12 +50,31 @@ def _result() -> None:
                 "A blank counts as unknown, never as “no”. Nothing that you enter is stored or sent anywhere."
             )
             return
-        assessment = assess(state.answers())
+        assessment, refusal = _assess()
         _advice(assessment.advice)
-        _score(assessment)
-        if assessment.band:
-            _explanations(assessment)
-            _what_if(assessment)
+        # Screening comes up beside the advice once it is what there is to act on.
+        found = assessment.screening
+        leads = bool(found and assessment.action == "none" and found.pack_years is not None)
+        with st.container():
+            if refusal:
+                st.error(
+                    f"The screening history is refused, and left out. {plain(refusal)}",
+                    icon=":material/error:",
+                )
+            elif found and leads:
+                screening.show(found)
+            _score(assessment)
+        _details(assessment)
+        if found and not leads and not refusal:
+            screening.show(found)
+
+
+def _assess() -> tuple[Assessment, str]:
+    """A mistake in the screening history must not take away the advice."""
+    try:
+        return assess(state.answers() | state.history()), ""
+    except LungRiskError as error:
+        return assess(state.answers()), str(error)
 
 
 def _advice(advice: Advice) -> None:
@@ -74,38 +98,45 @@ def _score(assessment: Assessment) -> None:
         if assessment.band is None:
             st.markdown(notes[0])
             return
-        band = (
-            "Band undetermined"
-            if assessment.band == "undetermined"
-            else f"{assessment.band.capitalize()} band"
-        )
+
         st.metric(
-            "Stacking score, out of 100", assessment.score_text, band, "off", delta_arrow="off", width=170
+            "Stacking score, out of 100",
+            assessment.score_text,
+            assessment.band_text,
+            "off",
+            delta_arrow="off",
+            width=170,
         )
         warning = assessment.follow_the_advice and f"**{assessment.follow_the_advice}**"
-        st.container().markdown("  \n".join(filter(None, [warning, assessment.score_meaning, *notes])))
+        check = assessment.bundle.external_check and f":small[{plain(assessment.bundle.external_check)}]"
+        st.container().markdown("  \n".join(filter(None, [warning, assessment.score_meaning, *notes, check])))
 
 
-def _explanations(assessment: Assessment) -> None:
-    lime, shapley = st.tabs(["Why this score: LIME", "Shapley values"], key="explanation", on_change=redraw)
+def _details(assessment: Assessment) -> None:
+    views = {"Why this score: LIME": _lime, "Shapley values": _shapley} if assessment.band else {}
+    show_open(views | {"For the record": lambda a: record.show(a, redraw)}, "patient_tab", assessment)
+
+
+def _lime(assessment: Assessment) -> None:
+    st.caption(
+        "Each bar is how far this answer, instead of another, moves the score of similar patients. "
+        f"Local fit: R² {assessment.lime_fit:.2f}."
+    )
+    st.html(bars(assessment.lime_bars))
+    _what_if(assessment)
+
+
+def _shapley(assessment: Assessment) -> None:
     mean, noun = assessment.bundle.table.mean, assessment.bundle.cohort.noun
-    if shapley.open:
-        with shapley:
-            reading = f"From the {noun}'s mean score, each answer adds or takes away points to reach this patient's."
-            st.caption(reading)
-            steps = {assessment.label(name): points for name, points in assessment.shap.items()}
-            draw(waterfall(mean, steps, f"{noun.capitalize()} mean", "This patient"), reading, "shapley")
-    else:
-        with lime:
-            reading = (
-                "Each bar shows how far this answer, instead of another, moves the score of similar patients."
-            )
-            st.caption(f"{reading} The bars explain {assessment.lime_fit:.2f} of the local variation (R²).")
-            st.html(bars(assessment.lime_bars))
+    reading = f"From the {noun}'s mean score, each answer adds or takes away points to reach this patient's."
+    st.caption(reading)
+    steps = {assessment.label(name): points for name, points in assessment.shap.items()}
+    draw(waterfall(mean, steps, f"{noun.capitalize()} mean", "This patient"), reading, "shapley")
+    _what_if(assessment)
 
 
 def _what_if(assessment: Assessment) -> None:
-    st.subheader("What if one answer were different?", anchor=False)
+    st.header("What if one answer were different?", anchor=False)
     st.caption(
         "These are the model's associations. They do not show a benefit or harm from changing anything. "
         "Modifiable answers (✎) come first."

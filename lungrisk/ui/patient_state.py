@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from lungrisk.patients.questions import FINDINGS, QUESTIONS, SCREENING
+from lungrisk.clinical.screening import body_mass_index
+from lungrisk.patients.questions import FINDINGS, QUESTIONS, SCREENING, Question
 from lungrisk.patients.values import in_words, parse
 
 #: The form asks about smoking once: each choice is a pair of (smoking, ever_smoked).
@@ -28,6 +29,28 @@ _QUICK_NO = [
     and name not in SMOKING_FIELDS
 ]
 _PREFIX = "answer_"
+#: The ways to give a BMI, and what each asks for.
+MEASURES = {
+    "BMI": [QUESTIONS["bmi"]],
+    "cm and kg": [
+        Question("height_cm", "Height (cm)", "In centimetres.", SCREENING, "number", limits=(90, 250)),
+        Question("weight_kg", "Weight (kg)", "In kilograms.", SCREENING, "number", limits=(20, 400)),
+    ],
+    "ft, in and lb": [
+        Question("height_ft", "Feet", "Height: the feet.", SCREENING, "number", limits=(3, 8)),
+        Question(
+            "height_in",
+            "Inches",
+            "Height: the inches beyond the feet, or 0.",
+            SCREENING,
+            "number",
+            limits=(0, 12),
+        ),
+        Question(
+            "weight_lb", "Pounds", "Weight. A stone is 14 pounds.", SCREENING, "number", limits=(45, 900)
+        ),
+    ],
+}
 
 
 def key(name: str) -> str:
@@ -43,21 +66,35 @@ def has_smoked() -> bool:
 
 
 def answers() -> dict[str, object]:
-    """The form as `assess` takes it."""
-    given: dict[str, object] = {
-        n: held(n) for n, q in QUESTIONS.items() if q.group != SCREENING or has_smoked()
-    }
-    given |= dict(zip(SMOKING_FIELDS, SMOKING[held("smoking") or "Unknown"], strict=True))
-    if held("smoking") == "Current":
-        given["years_quit"] = None
+    """The form as `assess` takes it, without the screening history."""
+    given: dict[str, object] = {name: held(name) for name, q in QUESTIONS.items() if q.group != SCREENING}
+    return given | dict(zip(SMOKING_FIELDS, SMOKING[held("smoking") or "Unknown"], strict=True))
+
+
+def screening_questions() -> list[Question]:
+    """Those that apply to the smoking status. Answers to the others are kept, and do not count."""
+    moot = "years_quit" if held("smoking") == "Current" else None
+    return [q for q in QUESTIONS.values() if q.group == SCREENING and q.name != moot and has_smoked()]
+
+
+def history() -> dict[str, object]:
+    given: dict[str, object] = {question.name: held(question.name) for question in screening_questions()}
+    if given and (measure := held("measure") or "BMI") != "BMI":
+        *height, weight = (parse(question, held(question.name)) for question in MEASURES[measure])
+        imperial = len(height) == 2
+        given["bmi"] = body_mass_index(
+            12 * height[0] + height[1] if imperial else height[0], weight, imperial=imperial
+        )
     return given
 
 
-def load(patient: Mapping[str, object]) -> None:
-    """Replace the whole form with this patient's answers."""
+def load(patient: Mapping[str, object], origin: str = "") -> None:
+    """Replace the whole form with this patient's answers. `origin` is shown above the result."""
     values = {name: parse(question, patient.get(name)) for name, question in QUESTIONS.items()}
-    for stale in [name for name in st.session_state if str(name).startswith(_PREFIX)]:
-        st.session_state[stale] = "" if isinstance(st.session_state[stale], str) else None
+    typed = ["reference", *(question.name for questions in MEASURES.values() for question in questions)]
+    st.session_state.update(
+        {key(name): "" for name in typed} | {key("measure"): "BMI", key("origin"): origin}
+    )
     for name, value in values.items():
         question = QUESTIONS[name]
         if question.kind == "number" and not question.levels:

@@ -13,18 +13,20 @@ import streamlit as st
 from lungrisk.clinical.assessment import DISCLAIMER
 from lungrisk.errors import LungRiskError
 from lungrisk.paths import ASSETS, ROOT
-from lungrisk.ui.offline import forbid_address_lookups
+from lungrisk.ui.privacy import keep_data_in_memory_and_local
 
 #: For each section, the scripts in `pages/` and their titles. They have no icons, because Streamlit would
 #: fetch a page's icon from Google to use as the favicon.
 PAGES = {
-    "Clinic": {"patient": "Patient"},
+    "Clinic": {"patient": "Patient", "patient_list": "Patient list"},
+    "Model": {"explanations": "Global explanations", "card": "Model card"},
+    "Research": {"comparison": "Model comparison"},
 }
 _HOME = "patient"
 _SIDEBAR_WIDTH = 420
 _navigating = ContextVar("navigating", default=False)
 
-forbid_address_lookups()
+keep_data_in_memory_and_local()
 
 
 def script(page: str) -> Path:

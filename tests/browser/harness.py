@@ -85,3 +85,21 @@ def field(page, name):
 
 def button(page, name):
     return page.get_by_role("button", name=name).filter(visible=True).first
+
+
+def go_to(page, section, title):
+    page.get_by_test_id("stTopNavSection").filter(has_text=section, visible=True).first.click()
+    page.get_by_role("menuitem", name=title, exact=True).click()
+    expect(page).to_have_title(f"{title} · LungRisk")
+    settle(page)
+
+
+def pick(page, label, option):
+    page.get_by_role("combobox", name=label).first.click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def upload(page, name, content):
+    settle(page)
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    page.locator(f"input[type=file][accept*={name.rpartition('.')[2]}]").first.set_input_files(file)

@@ -7,7 +7,8 @@ starting the whole server. A table also reads aloud well.
 from collections.abc import Mapping
 from html import escape
 
-from lungrisk.ui.figures.style import LOWERS, NEUTRAL, RAISES, signed
+from lungrisk.points import LOWERS, RAISES, signed
+from lungrisk.ui.figures.style import NEUTRAL
 
 _STYLE = f"""<style>
 .bars {{ width: 100%; border-collapse: collapse; font-size: .95rem }}

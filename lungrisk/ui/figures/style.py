@@ -5,10 +5,12 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-#: One colour-blind-safe pair, legible on both themes.
-RAISES, LOWERS = "#D9730D", "#2F80C8"
 NEUTRAL = "#7D8894"
 ACCENT = "#1B9AAA"
+SERIES = (ACCENT, "#B5589E", "#8A8F1E", "#7A6FD0", NEUTRAL, "#A5603A", "#3E9B5F")
+#: Light enough throughout for dark text.
+SEQUENTIAL = [[0, "#F0F7F8"], [1, "#35A9B8"]]
+DIVERGING = [[0, "#5A9FDB"], [0.5, "#F4F4F2"], [1, "#E8923C"]]
 _TEXT = {"size": 14}
 
 
@@ -45,7 +47,3 @@ def padded(values: Sequence[float], share: float = 0.12) -> list[float]:
     """An axis range with room for labels beyond the ends of bars."""
     room = share * max(max(values) - min(values), 1e-3)
     return [min(values) - room, max(values) + room]
-
-
-def signed(points: float) -> str:
-    return f"{points:+.1f}".replace("-", "−") if round(points, 1) else "0.0"

@@ -5,7 +5,8 @@ from itertools import accumulate
 
 import plotly.graph_objects as go
 
-from lungrisk.ui.figures.style import LOWERS, NEUTRAL, RAISES, figure, padded, rows_high, signed
+from lungrisk.points import LOWERS, RAISES, signed
+from lungrisk.ui.figures.style import NEUTRAL, figure, padded, rows_high
 
 
 def waterfall(

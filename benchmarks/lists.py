@@ -1,0 +1,87 @@
+"""Patient lists, against pandas reading the same file and writing the same output."""
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from benchmarks import textbook
+from benchmarks.measure import Cost, command, report, timed
+from lungrisk import assess
+from lungrisk.clinical.pdf import report as pdf_report
+from lungrisk.clinical.worklist import assess_file
+from lungrisk.explain.lime import lime_for
+from lungrisk.patients.reading import read_patients
+from lungrisk.patients.sheets import read_sheet
+from lungrisk.scoring.bundle import load_bundle
+from lungrisk.spreadsheets import to_excel
+from lungrisk.ui.examples import EXAMPLES
+from tests.browser.harness import LAPTOP, LUNGRISK, chromium, serve, settle
+from tests.conftest import random_list, random_rows
+
+
+def pandas_alone(source, output):
+    """Only the reading and the writing count, not pandas's start or the building of the output."""
+    results = pd.read_csv(output, dtype={"id": str, "problem": str})
+    reader = pd.read_csv if source.suffix == ".csv" else pd.read_excel
+    return Cost(timed(lambda _: (reader(source), results.to_csv(output, index=False))).seconds)
+
+
+def run(folder):
+    out = folder / "out.csv"
+    for rows, unknown in [(100_000, 0), (1_000_000, 0), (100_000, 0.3), (1_000_000, 0.3)]:
+        random_list(rows, 21, unknown).to_csv(source := folder / f"{rows}.csv", index=False)
+        ours = command(*LUNGRISK, "score", source, "-o", out)
+        report("`score`", "command", f"{rows:,} rows, {unknown:.0%} unknown", ours, pandas_alone(source, out))
+    (book := folder / "list.xlsx").write_bytes(to_excel(random_list(20_000, 22)))
+    report(
+        "`score`, Excel",
+        "command",
+        "20,000 rows",
+        command(*LUNGRISK, "score", book, "-o", out),
+        pandas_alone(book, out),
+    )
+
+    stack, explainer, bundle = textbook.fitted_stack(), textbook.lime_explainer(), load_bundle()
+    each = Cost(
+        timed(lambda row: textbook.score_and_explain(stack, explainer, row), random_rows(50, 23)).seconds
+    )
+    for rows, unknown in [(10_000, 0), (10_000, 0.3), (100_000, 0.3)]:
+        ours = timed(
+            lambda X: (bundle.score(X), lime_for(bundle.table).weights(X)), [random_rows(rows, 24, unknown)]
+        )
+        report(
+            "Score with LIME",
+            "Python",
+            f"{rows:,} rows, {unknown:.0%} unknown",
+            Cost(ours.seconds),
+            each.times(rows),
+        )
+    for rows in (1000, 10_000):
+        patients = random_list(rows, 25, 0).assign(lung_cancer=[0, 0, 1, 0] * (rows // 4))
+        patients.to_csv(source := folder / "labelled.csv", index=False)
+        ours = command(*LUNGRISK, "score", source, "--explain", "-o", out)
+        report("`score --explain` (LIME and Shapley)", "command", f"{rows:,} rows", ours, each.times(rows))
+        report(
+            "`validate`", "command", f"{rows:,} rows", command(*LUNGRISK, "validate", source, "--out", folder)
+        )
+        ours = timed(lambda path: assess_file(read_patients(read_sheet(path)), bundle), [source] * 3)
+        report("Read and assess a list", "Python", f"{rows:,} rows", Cost(ours.seconds))
+    report(
+        "PDF report",
+        "Python",
+        "1 patient",
+        Cost(timed(lambda p: pdf_report(assess(p)), EXAMPLES.values()).seconds),
+    )
+
+    with serve() as server, chromium() as browser:
+        page = browser.new_page(viewport=LAPTOP)
+        page.goto(f"{server.url}/patient_list")
+        for rows in (100_000, 1_000_000):
+            settle(page)
+
+            def worklist(rows):
+                page.locator("input[type=file]").set_input_files(folder / f"{rows}.csv")
+                expect(page.get_by_text(f"of {rows:,} matching rows")).to_be_visible(timeout=120_000)
+
+            report(
+                "Upload to worklist", "page", f"{rows:,} rows", timed(worklist, [rows], server.process.pid)
+            )

@@ -1,0 +1,30 @@
+"""Reading the patient file that a command names, and saying on standard error how it was read."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from lungrisk.patients.cohort import Cohort, survey
+from lungrisk.patients.labelled import labelled
+from lungrisk.patients.reading import Choices, PatientFile, read_patients
+from lungrisk.patients.sheets import read_sheet
+
+
+def tell(*messages: str) -> None:
+    for message in filter(None, messages):
+        print(f"lungrisk: {message}", file=sys.stderr)
+
+
+def patient_file(path: Path, arguments: Namespace) -> PatientFile:
+    choices = Choices(dict(arguments.column), arguments.coding, arguments.sex_coding)
+    file = read_patients(read_sheet(path, arguments.sheet), choices)
+    tell(" ".join(file.notes), *file.warnings)
+    return file
+
+
+def training_cohort(path: Path | None, arguments: Namespace) -> Cohort:
+    if path is None:
+        return survey()
+    usable = labelled(patient_file(path, arguments), to_train=True)
+    tell(usable.warning)
+    return usable.cohort

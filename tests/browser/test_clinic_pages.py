@@ -1,0 +1,94 @@
+import io
+
+import pandas as pd
+import psutil
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+from lungrisk import assess
+from lungrisk.patients.cohort import SURVEY_FILE
+from lungrisk.ui.examples import EXAMPLES
+from tests.browser.harness import button, choice, field, go_to, pick, settle, upload
+from tests.conftest import random_list
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        button(page, name).click()
+    return io.BytesIO(download.value.path().read_bytes())
+
+
+def test_screening_and_the_report(visit):
+    page, patient = visit(), EXAMPLES["Well ex-smoker"]
+    button(page, "Well ex-smoker").click()
+    screening = page.locator(".st-key-screening")
+    expect(screening).to_contain_text(f"{assess(patient).screening.risk:.2%}")
+    pick(page, "Body size as", "cm and kg")
+    expect(screening).to_contain_text("still needs: BMI")
+    field(page, "height_cm").fill("200")
+    field(page, "weight_kg").fill("80")
+    risk = f"{assess(patient | {'bmi': 20}).screening.risk:.2%}"
+    expect(screening).to_contain_text(risk)
+
+    page.get_by_role("tab", name="For the record").click()
+    field(page, "reference").fill("Ζωή 007")
+    expect(page.locator("code")).to_contain_text("Ζωή 007")
+    text = PdfReader(downloaded(page, "PDF report")).pages[0].extract_text()
+    assert "Ζωή 007" in text and risk in text
+
+    choice(page, "coughing", "Yes").click()
+    expect(screening).to_contain_text("withheld")
+    field(page, "years_smoked").fill("90")
+    expect(page.get_by_text("screening history is refused")).to_be_visible()
+    expect(page.locator(".st-key-advice")).to_contain_text("Offer an urgent chest X-ray")
+    button(page, "Many symptoms").click()
+    expect(field(page, "reference")).to_have_value("")
+
+
+def test_a_list_is_uploaded_corrected_downloaded_and_opened(visit):
+    page = visit("patient_list")
+    upload(page, "list.csv", b"id;age;haemoptysis\n007;50;\n=1+1;77;1\n")
+    expect(page.get_by_text("not clear which number means yes")).to_be_visible()
+    page.get_by_text("How the columns and codes were read").click()
+    pick(page, "Answer codes", "0 is no, 1 is yes")
+    expect(page.get_by_text("Refer (1)")).to_be_visible()
+    page.get_by_text("How the columns and codes were read").click()
+
+    worklist = pd.read_csv(downloaded(page, "CSV"), dtype=str)
+    assert worklist[["id", "action"]].to_numpy().tolist() == [["'=1+1", "refer"], ["007", "none"]]
+    assert pd.read_excel(downloaded(page, "Excel"), dtype=str)["id"].tolist() == ["=1+1", "007"]
+    settle(page)
+    page.get_by_test_id("stDataFrame").last.click(position={"x": 16, "y": 52})
+    expect(field(page, "age")).to_have_value("77")
+    expect(page.locator(".st-key-advice")).to_contain_text("Refer on the suspected cancer pathway")
+    go_to(page, "Clinic", "Patient list")
+    expect(page.get_by_text("Refer (1)")).to_be_visible()
+    expect(visit("patient_list").get_by_text("invented patients")).to_be_visible()
+
+
+def test_a_large_upload_never_touches_the_disk(visit, server):
+    page, process = visit("patient_list"), psutil.Process(server.process.pid)
+    data = random_list(40_000, seed=2).to_csv(index=False).encode()
+    written = process.io_counters().write_bytes
+    upload(page, "large.csv", data)
+    expect(page.get_by_text("1,000 of 40,000 matching rows")).to_be_visible()
+    assert len(data) > 4e6 and process.io_counters().write_bytes - written < 1e6
+
+
+def test_the_model_card_validates_an_upload(visit):
+    page = visit("card")
+    page.get_by_role("tab", name="Your patients").click()
+    upload(page, "survey.csv", SURVEY_FILE.read_bytes())
+    expect(page.get_by_text("309 of 309 rows repeat")).to_be_visible()
+    expect(page.get_by_role("heading", name="ROC curves")).to_be_visible()
+
+
+def test_selecting_a_point_of_the_beeswarm_shows_that_patient(visit):
+    page = visit("explanations")
+    expect(page.get_by_role("heading", name="Patient 1,")).to_be_visible()
+    box = page.locator(".st-key-shap .point").nth(45).bounding_box()
+    page.mouse.move(box["x"] + 3, box["y"] + 3)
+    hovered = page.locator(".st-key-shap .hovertext").text_content().split(":")[0]
+    page.mouse.click(box["x"] + 3, box["y"] + 3)
+    expect(page.get_by_role("heading", name=f"{hovered},")).to_be_visible()
+    assert hovered != "Patient 1"

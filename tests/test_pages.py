@@ -1,0 +1,34 @@
+"""Every tab of every page runs, and its figures are valid Plotly."""
+
+import json
+
+import plotly.graph_objects as go
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from lungrisk.paths import ROOT
+from lungrisk.ui.shell import PAGES
+
+
+def opened(page):
+    return (
+        AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
+        .run()
+        .switch_page(f"pages/{page}.py")
+        .run()
+    )
+
+
+@pytest.mark.parametrize("page", [page for section in PAGES.values() for page in section])
+def test_every_tab_runs(page):
+    app = opened(page)
+    if page == "patient":
+        app.main.button[0].click().run()
+    for tab in [tab.label for tab in app.tabs] or [None]:
+        app.session_state[f"{page}_tab"] = tab
+        app.run()
+        assert not app.exception and not any("LungRisk could not" in error.value for error in app.error), tab
+        assert "not a validated medical device" in app.main.caption[0].value
+        charts = app.get("plotly_chart")
+        assert all(go.Figure(json.loads(chart.proto.spec)).data for chart in charts)
+        assert page == "patient" or len(app.get("download_button")) >= len(charts)

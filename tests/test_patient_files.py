@@ -1,0 +1,283 @@
+"""Reading and scoring files as people save them."""
+
+import io
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lungrisk import LungRiskError, assess
+from lungrisk.cli import main
+from lungrisk.clinical.worklist import assess_file, worklist_order
+from lungrisk.patients import sheets
+from lungrisk.patients.cohort import SURVEY_FILE, survey
+from lungrisk.patients.labelled import labelled
+from lungrisk.patients.reading import Choices, read_patients
+from lungrisk.patients.sheets import read_sheet
+from lungrisk.scoring.bundle import load_bundle
+from lungrisk.spreadsheets import to_csv, to_excel
+from tests.conftest import random_list
+
+PATIENTS = random_list(40, seed=0).assign(name=["José Müller", "Zoë, jr", 'say "x"', "two\nlines"] * 10)
+
+
+def read(data, **choices):
+    return read_patients(read_sheet(data if isinstance(data, bytes) else data.encode()), Choices(**choices))
+
+
+def scored(data, **choices):
+    return assess_file(read(data, **choices), load_bundle()).reset_index(drop=True)
+
+
+def workbook(**tables):
+    with pd.ExcelWriter(written := io.BytesIO(), engine="openpyxl") as book:
+        for name, table in tables.items():
+            table.to_excel(book, sheet_name=name, index=False, startrow=2, startcol=1)
+    return written.getvalue()
+
+
+def saved(table=PATIENTS, **options):
+    return table.to_csv(index=False, **options)
+
+
+def test_a_file_gets_what_assess_gives_row_by_row(tmp_path, capsysbinary):
+    patients = random_list(300, seed=1)
+    patients.to_csv(tmp_path / "list.csv", index=False)
+    assert main(["score", str(tmp_path / "list.csv"), "--explain"]) == 0
+    output = pd.read_csv(io.BytesIO(capsysbinary.readouterr().out), dtype={"id": str})
+    assert (
+        " ".join(output.columns[:10])
+        == "id score score_min score_max band action unasked uspstf plco_6y problem"
+    )
+    assert output["id"].tolist() == patients["id"].tolist() and output["plco_6y"].notna().sum() > 10
+    for given_, row in zip(
+        patients.drop(columns="id").to_dict("records"), output.fillna("").to_dict("records"), strict=True
+    ):
+        one = assess(given_)
+        assert (row["action"], row["band"], row["unasked"], row["problem"]) == (
+            one.action,
+            one.band,
+            ";".join(one.advice.unasked),
+            "",
+        )
+        assert [row["score"], row["score_min"], row["score_max"]] == pytest.approx(
+            [one.score, one.score_min, one.score_max], abs=1e-4
+        )
+        assert (row["plco_6y"] or None) == pytest.approx(
+            one.screening and one.screening.risk, abs=1e-8
+        ) or one.screening.risk < 1e-8
+        assert (
+            row["uspstf"]
+            == {True: "yes", False: "no", None: ""}[
+                one.screening.programmes[0].eligible if one.screening else False
+            ]
+        )
+        for method in ("lime", "shap"):
+            points = {
+                name[5:]: value for name, value in row.items() if name.startswith(method) and value != ""
+            }
+            assert points == pytest.approx(getattr(one, method), abs=1e-4)
+
+
+FORMS = {
+    "semicolons and decimal commas": saved(sep=";", decimal=","),
+    "tabs in UTF-16": saved(sep="\t").encode("utf-16"),
+    "Windows": saved(lineterminator="\r\n").encode("cp1252"),
+    "byte-order mark": saved().encode("utf-8-sig"),
+    "title and empty rows": '"Clinic list,\nMay"\n\n'
+    + saved().replace("\n0000007", "\n,,,\n\n0000007")
+    + ",,,,\n",
+    "sep line": "sep=;\n" + saved(sep=";"),
+    "columns reversed": saved(PATIENTS.iloc[:, ::-1]),
+    "other headers": saved(
+        PATIENTS.rename(
+            columns={
+                "sex": "GENDER ",
+                "age": "Age (years)",
+                "shortness_of_breath": "short breath",
+                "alcohol": "ALCOHOL CONSUMING",
+                "coughing": "Cough?",
+            }
+        )
+    ),
+    "1 and 2": saved(PATIENTS.replace({"no": "1", "yes": "2"})),
+    "0.0 and 1.0": saved(PATIENTS.replace({"no": "0.0", "yes": "1.0"})),
+    "other words": saved(PATIENTS.replace({"no": " FALSE", "yes": "Y ", "": "N/A", "M": "male"})),
+    "trailing delimiters": saved(PATIENTS.assign(**{"": ""})),
+    "workbook": workbook(notes=pd.DataFrame({"read me": ["x"]}), patients=PATIENTS),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_file_as_people_save_it_scores_as_a_clean_one(form):
+    pd.testing.assert_frame_equal(scored(FORMS[form]), scored(saved()))
+    assert (
+        read(FORMS[form]).other_columns[["id", "name"]].to_numpy().tolist()
+        == PATIENTS[["id", "name"]].to_numpy().tolist()
+    )
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("cp1251", "Иван Петров"), ("cp1253", "Γιώργος Παπαδόπουλος"), ("utf-8", "Иван é")]
+)
+def test_names_in_other_alphabets_are_kept(encoding, name):
+    assert read(f"name,age,cough\n{name},60,yes\n".encode(encoding)).other_columns["name"].tolist() == [name]
+
+
+def test_the_published_survey_reads_as_the_survey():
+    assert labelled(read(SURVEY_FILE.read_bytes()), to_train=True).cohort.fingerprint == survey().fingerprint
+
+
+def test_the_coding_is_decided_once_for_the_file():
+    file = read("age,cough,fatigue,cancer\n60,1,2,0\n61,1,1,1\n")
+    assert file.answers["coughing"].tolist() == [0, 0] and "1 is no and 2 is yes." in file.notes
+    assert file.outcomes()[0].tolist() == [0, 1]
+    assert read("age,cough,fatigue\n60,1,0\n").answers["coughing"].tolist() == [1]
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "choices"),
+    [
+        ("age,cough\n60,1\n", "only code.*--coding", {"coding": "0/1"}),
+        ("age,cough,fatigue\n60,2,0\n", "both 0.*--coding", {"coding": "1/2"}),
+        ("age,cough,smoking\n" + "60,2,3\n61,1,1\n" * 3, "'smoking' looks like a scale", {"coding": "1/2"}),
+        ("age,sex,cough\n60,1,yes\n", "--sex-coding", {"sex_coding": "0/1"}),
+        ("age,cough,coughing\n60,yes,no\n", "both look like coughing", {"columns": {"coughing": None}}),
+        ("age,cough,cough\n60,yes,no\n", "both look like coughing", {"columns": {"cough (2)": None}}),
+        (
+            "Alter;Husten\n60;yes\n",
+            "no column is the age",
+            {"columns": {"Alter": "age", "Husten": "coughing"}},
+        ),
+    ],
+)
+def test_an_ambiguous_file_names_the_cause_and_a_choice_settles_it(text, message, choices):
+    with pytest.raises(LungRiskError, match=message):
+        read(text)
+    assert read(text, **choices).answers["coughing"][0] == 1
+
+
+def test_a_bad_value_marks_its_row_which_keeps_its_advice():
+    rows = [
+        "60,yes,maybe,no",
+        "sixty,no,no,yes",
+        ",yes,no,no",
+        "70,no,2,no",
+        "70,no,no,no,extra",
+        "12,no,no,no",
+        "50,no,no",
+    ]
+    result = scored("age,haemoptysis,Cough,dysphagia\n" + "\n".join(rows))
+    assert result["action"].tolist() == ["refer", "refer", *["none"] * 5]
+    expected = [
+        "Cough: expected yes, no or unknown, got 'maybe'",
+        "'sixty'",
+        "age is required",
+        "got '2'",
+        "more cells",
+        "outside ages",
+        "",
+    ]
+    assert all(part in problem for part, problem in zip(expected, result["problem"], strict=True))
+    assert result["score"].notna().tolist() == [False] * 6 + [True]
+    assert "age" in result["unasked"][2].split(";")
+
+
+def test_a_smoking_status_answers_both_questions():
+    file = read("age,Smoking status\n60,Never\n60,ex-smoker\n60,current\n60,non-smoker\n")
+    np.testing.assert_array_equal(
+        [file.answers["smoking"], file.answers["ever_smoked"]], [[0, 0, 1, 0], [0, 1, 1, np.nan]]
+    )
+    assert "contradicts" in read("age,smoking,ever smoked\n60,former,no\n").problems[0]
+
+
+def test_a_column_that_looks_like_a_question_is_not_ignored_in_silence():
+    file = read("age,cough,haemoptisis,chest pain (1=yes),ward\n60,yes,yes,1,3\n")
+    assert ["haemoptisis" in file.warnings[0], "chest pain" in file.warnings[1], len(file.warnings)] == [
+        True,
+        True,
+        2,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("data", "reason"),
+    [
+        (b"", "empty"),
+        (b"age,cough\n", "no rows"),
+        (b"%PDF-1.4\n1 0 obj", "not a patient file"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4, "not.*a patient file"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        (b"name,age,sex,fare\nx,22,male,7\n", "no column is one of the questions"),
+        (b'age,cough\n60,"yes\n61,no\n', "quote that never closes"),
+        (workbook(a=PATIENTS, b=PATIENTS), "Choose the sheet"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_not_a_patient_file_is_refused_with_the_reason(data, reason):
+    with pytest.raises(LungRiskError, match=reason):
+        read(data)
+
+
+@given(st.binary(max_size=60), st.sampled_from([b"", b"age,cough\n", b"age;sex;smoking\n60;M;"]))
+def test_any_bytes_are_read_or_refused(tail, head):
+    try:
+        file = read(head + tail)
+    except LungRiskError as error:
+        assert str(error)
+    else:
+        assert len(assess_file(file, load_bundle(), explain=True)) == len(file)
+
+
+@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_ROWS", "MAX_COLUMNS", "MAX_CELLS", "MAX_UNPACKED_BYTES"])
+def test_each_limit_is_enforced(limit, monkeypatch):
+    monkeypatch.setattr(sheets, limit, 20)
+    for data in [FORMS["workbook"], *[saved()] * (limit != "MAX_UNPACKED_BYTES")]:
+        with pytest.raises(LungRiskError, match="the limit is 20"):
+            read(data)
+
+
+def test_a_stray_cell_in_the_far_corner_is_refused_unread():
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["XFD1048576"] = "age", "x"
+    book.save(written := io.BytesIO())
+    with pytest.raises(LungRiskError, match="last used"):
+        read(written.getvalue())
+
+
+def test_no_cell_runs_as_a_formula_and_text_stays_as_typed():
+    typed = ["=1+1", "@SUM(A1)", " +cmd", "-2+3", "007", "-5", "http://x"]
+    table = pd.DataFrame({"=head": typed})
+    assert to_csv(table).decode().split("\n")[:-1] == [
+        "'=head",
+        *(f"'{cell}" for cell in typed[:4]),
+        *typed[4:],
+    ]
+    cells = [row[0] for row in openpyxl.load_workbook(io.BytesIO(to_excel(table))).active]
+    assert [(cell.value, cell.data_type) for cell in cells] == [(text, "s") for text in ["=head", *typed]]
+    assert b"<f>" not in zipfile.ZipFile(io.BytesIO(to_excel(table))).read("xl/worksheets/sheet1.xml")
+
+
+def test_the_worklist_is_by_action_then_problems_then_age():
+    file = read("age,haemoptysis,clubbing\n50,no,no\n90,no,no\n45,x,no\n41,no,yes\n42,yes,no\n80,yes,no\n")
+    assert worklist_order(assess_file(file, load_bundle()), file.answers["age"]).tolist() == [
+        5,
+        4,
+        3,
+        2,
+        1,
+        0,
+    ]
+
+
+def test_the_command_keeps_its_input_and_a_column_named_like_ours(tmp_path, capsys):
+    (source := tmp_path / "list.csv").write_text("score,age,cough\nmine,60,yes\n")
+    assert main(["score", str(source), "-o", str(source)]) == 1
+    assert main(["score", str(tmp_path / "absent.csv")]) == 1
+    assert main(["score", str(source), "-o", str(tmp_path / "out.xlsx")]) == 0
+    assert pd.read_excel(tmp_path / "out.xlsx")["score (2)"].tolist() == ["mine"]
+    assert "No such file" in capsys.readouterr().err
