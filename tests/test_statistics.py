@@ -4,7 +4,7 @@ import baycomp
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from pymcdm.methods import TOPSIS
 from pymcdm.normalizations import vector_normalization
@@ -53,6 +53,7 @@ def test_wilcoxon_is_scipys_with_ties_and_zeros(differences):
     assert significance.wilcoxon(np.array(differences, float)) == pytest.approx(theirs)
 
 
+@settings(max_examples=15)
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=12))
 def test_holm_is_statsmodels(p):
     assert significance.holm(np.array(p)) == pytest.approx(

@@ -25,7 +25,7 @@ class Column(NamedTuple):
     @classmethod
     def of(cls, cells: pd.Series) -> "Column":
         position, texts = cells.factorize()
-        return cls(texts.astype(str).str.strip().tolist(), position)
+        return cls(texts.astype(str).str.normalize("NFKC").str.strip().tolist(), position)
 
     def numbers(self, question: Question) -> dict[float, int]:
         """How often each number occurs. Nothing if words are commoner: there a number is a slip."""

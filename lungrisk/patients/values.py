@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -54,7 +55,7 @@ def parse(question: Question, value: object, codes: Codes | None = None) -> floa
     """The answer as a number. `codes` are the numbers that stand for no and yes, or for female and male."""
     if value is None:
         return math.nan
-    text = str(value).strip().lower()
+    text = unicodedata.normalize("NFKC", str(value)).strip().lower()
     if text in _UNKNOWN:
         return math.nan
     if question.kind != "number":

@@ -95,7 +95,10 @@ def go_to(page, section, title):
 
 
 def pick(page, label, option):
-    page.get_by_role("combobox", name=label).first.click()
+    box = page.get_by_role("combobox", name=label).first
+    box.scroll_into_view_if_needed()
+    settle(page)  # Scrolling closes the list.
+    box.click()
     page.get_by_role("option", name=option, exact=True).click()
 
 

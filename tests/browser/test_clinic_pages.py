@@ -1,4 +1,5 @@
 import io
+import re
 
 import pandas as pd
 import psutil
@@ -14,7 +15,7 @@ from tests.conftest import random_list
 
 def downloaded(page, name):
     with page.expect_download() as download:
-        button(page, name).click()
+        page.get_by_test_id("stDownloadButton").filter(has_text=name).locator("button:visible").click()
     return io.BytesIO(download.value.path().read_bytes())
 
 
@@ -88,7 +89,7 @@ def test_selecting_a_point_of_the_beeswarm_shows_that_patient(visit):
     expect(page.get_by_role("heading", name="Patient 1,")).to_be_visible()
     box = page.locator(".st-key-shap .point").nth(45).bounding_box()
     page.mouse.move(box["x"] + 3, box["y"] + 3)
-    hovered = page.locator(".st-key-shap .hovertext").text_content().split(":")[0]
+    hovered = re.search(r"Patient \d+", page.locator(".st-key-shap .hovertext").text_content())[0]
     page.mouse.click(box["x"] + 3, box["y"] + 3)
     expect(page.get_by_role("heading", name=f"{hovered},")).to_be_visible()
     assert hovered != "Patient 1"
