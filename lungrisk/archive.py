@@ -21,13 +21,22 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 MAX_UNPACKED_BYTES = 500 * 2**20
-_LIBRARIES = ("numpy", "scipy", "scikit-learn", "imbalanced-learn", "catboost", "lightgbm")
+_LIBRARIES = (
+    "numpy",
+    "scipy",
+    "scikit-learn",
+    "imbalanced-learn",
+    "catboost",
+    "lightgbm",
+    "xgboost",
+    "xgboost-cpu",
+)
 
 
 def versions(*extra: str) -> dict[str, str]:
-    """The versions of LungRisk and of the libraries that a fit depends on."""
-    xgboost = next(name for name in ("xgboost-cpu", "xgboost") if any(metadata.distributions(name=name)))
-    return {"lungrisk": __version__} | {n: metadata.version(n) for n in (*_LIBRARIES, xgboost, *extra)}
+    """The versions of LungRisk and of the installed libraries that a fit depends on."""
+    found = {name: next(iter(metadata.distributions(name=name)), None) for name in (*_LIBRARIES, *extra)}
+    return {"lungrisk": __version__} | {name: library.version for name, library in found.items() if library}
 
 
 def pack(tables: "Mapping[str, pd.DataFrame]") -> dict[str, bytes]:
@@ -43,10 +52,20 @@ class Archive:
     #: JSON, parsed by `table` on demand so that scoring does not import pandas.
     tables: dict[str, bytes] = field(default_factory=dict)
 
-    def table(self, name: str) -> "pd.DataFrame":
+    _parsed: "dict[bytes, pd.DataFrame]" = field(default_factory=dict, init=False, repr=False)
+
+    def table(self, name: str, **where: str) -> "pd.DataFrame":
+        """The rows that match `where`, without those columns. Empty if there is no such table."""
         import pandas as pd
 
-        return pd.DataFrame(**json.loads(self.tables[name]))
+        if name not in self.tables:
+            return pd.DataFrame()
+        if (text := self.tables[name]) not in self._parsed:
+            self._parsed[text] = pd.DataFrame(**json.loads(text))
+        table = self._parsed[text]
+        for column, value in where.items():
+            table = table[table[column] == value].drop(columns=column)
+        return table.reset_index(drop=True)
 
     def to_bytes(self) -> bytes:
         """The zip. Its members carry no date, so equal contents give equal bytes."""

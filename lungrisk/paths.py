@@ -14,3 +14,15 @@ MODEL_VARIABLE = "LUNGRISK_MODEL"
 def model_folder() -> Path:
     """The folder of the bundle in use: the one named by `--model`, or the shipped one."""
     return Path(os.environ.get(MODEL_VARIABLE) or MODELS)
+
+
+def data_folder(study: str) -> Path | None:
+    """A study's folder under `LUNGRISK_DATA`, if there is one."""
+    root = os.environ.get("LUNGRISK_DATA")
+    return Path(root, study) if root and Path(root, study).is_dir() else None
+
+
+def cache_folder() -> Path:
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("LUNGRISK_CACHE") or user_cache_path("lungrisk"))

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from hypothesis import settings
 
+from lungrisk import extras
 from lungrisk.clinical.referral import FIELDS
 from lungrisk.patients.questions import AGE_COLUMN, QUESTIONS, SURVEY
 from lungrisk.scoring.bundle import load_bundle
@@ -28,6 +29,19 @@ def trained():
     from lungrisk.patients.cohort import survey
 
     return train_stack(survey(), repeats=1)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def private_cache(tmp_path_factory):
+    """Tests, and the servers that they start, leave the user's cache alone."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LUNGRISK_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+def need(extra):
+    if not extras.installed(extra):
+        pytest.skip(f"the {extra} extra is not installed")
 
 
 def random_rows(count, seed, unknown=0.0):
@@ -67,3 +81,9 @@ def random_list(count, seed, unknown=0.1):
     columns["years_smoked"] = np.where(smoked, pick(range(1, 19)), "")
     columns["years_quit"] = np.where(smoked & (columns["smoking"] == "no"), pick(range(18)), "")
     return pd.DataFrame(columns | {"education": pick(range(1, 7)), "bmi": rng.normal(27, 3, count).round(1)})
+
+
+def random_cohort(count, seed):
+    """Complete answers, and an outcome that mostly follows wheezing."""
+    patients, noise = random_list(count, seed, unknown=0), np.random.default_rng(0).random(count) < 0.1
+    return patients.assign(lung_cancer=((patients["wheezing"] == "yes") ^ noise).astype(int))

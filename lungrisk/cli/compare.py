@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from lungrisk.archive import pack
-from lungrisk.cli.output import working_towards, write_tables
-from lungrisk.cli.reading import tell, training_cohort
+from lungrisk.cli.output import given, tell, working_towards, write_tables
+from lungrisk.cli.reading import training_cohort
 from lungrisk.research import tables
 from lungrisk.research.comparison import compare
 from lungrisk.research.export import all_tables
@@ -14,11 +14,8 @@ from lungrisk.research.settings import PROTOCOLS, Settings
 
 
 def run(arguments: Namespace) -> None:
-    given = {
-        name: getattr(arguments, name) for name in ("models", "variants", "tuning", "folds", "seed", "curves")
-    }
-    given["protocols"] = tuple(PROTOCOLS) if arguments.protocol == "all" else (arguments.protocol,)
-    settings = Settings(**{name: value for name, value in given.items() if value is not None})
+    protocols = tuple(PROTOCOLS) if arguments.protocol == "all" else (arguments.protocol,)
+    settings = Settings(**given(arguments, Settings), protocols=protocols)
     cohort = training_cohort(arguments.data, arguments)
     saved = arguments.out / FILE_NAME
     earlier = Run.load(saved) if saved.exists() and not arguments.fresh else None
@@ -32,7 +29,9 @@ def run(arguments: Namespace) -> None:
             result.archive.save(saved)
     if not arguments.archive_only:
         write_tables(
-            all_tables(result), arguments.out, absent=["failures", "learning_curves", "patient_explanation"]
+            all_tables(result),
+            arguments.out,
+            absent=["failures", "learning_curves", "loss_curves", "patient_explanation"],
         )
 
     for failure in result.table("failures").itertuples():

@@ -110,6 +110,31 @@ def _parser() -> argparse.ArgumentParser:
     compare.add_argument("--folds", type=int, metavar="N", help="default: 10")
     compare.add_argument("--curves", type=_names, metavar="A,B", help="models to compute learning curves for")
     compare.add_argument("--explain", type=int, metavar="ROW", help="add LIME and SHAP for this patient")
+
+    county = command("county", "run the county mortality study", study)
+    county.add_argument("--data", type=Path, metavar="FILE", help="default: from LUNGRISK_DATA or the cache")
+    county.add_argument("--download", action="store_true", help="fetch the table if it is not here")
+    county.add_argument(
+        "--sub-models", type=int, metavar="N", help="random-search candidates (20; the paper: 147)"
+    )
+    county.add_argument("--folds", type=int, metavar="N", help="default: 5; the paper: 10")
+    county.add_argument("--splits", type=int, metavar="N", help="random 70/15/15 splits to average (5)")
+    county.add_argument("--resamples", type=int, metavar="N", help="refits for bias and variance (10)")
+
+    ct = command("ct", "run the CT slice study", study)
+    ct.add_argument(
+        "data", type=Path, nargs="?", metavar="FOLDER", help="default: from LUNGRISK_DATA or the cache"
+    )
+    ct.add_argument(
+        "--download", action="store_true", help="fetch the slices from Kaggle if they are not here"
+    )
+    ct.add_argument("--backbones", type=_names, metavar="A,B", help="the paper's names, or any timm name")
+    ct.add_argument(
+        "--fine-tune",
+        action="store_true",
+        help="train whole networks, as the paper does; needs a GPU to be quick",
+    )
+    ct.add_argument("--epochs", type=int, metavar="N", help="for --fine-tune (100)")
     return parser
 
 

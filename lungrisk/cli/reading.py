@@ -1,18 +1,13 @@
 """Reading the patient file that a command names, and saying on standard error how it was read."""
 
-import sys
 from argparse import Namespace
 from pathlib import Path
 
+from lungrisk.cli.output import tell
 from lungrisk.patients.cohort import Cohort, survey
 from lungrisk.patients.labelled import labelled
 from lungrisk.patients.reading import Choices, PatientFile, read_patients
 from lungrisk.patients.sheets import read_sheet
-
-
-def tell(*messages: str) -> None:
-    for message in filter(None, messages):
-        print(f"lungrisk: {message}", file=sys.stderr)
 
 
 def patient_file(path: Path, arguments: Namespace) -> PatientFile:

@@ -3,7 +3,8 @@
 import sys
 from argparse import Namespace
 
-from lungrisk.cli.reading import patient_file, tell
+from lungrisk.cli.output import tell
+from lungrisk.cli.reading import patient_file
 from lungrisk.clinical.worklist import assess_file, beside
 from lungrisk.errors import LungRiskError
 from lungrisk.files import replacing

@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from lungrisk.cli.output import write_tables
-from lungrisk.cli.reading import patient_file, tell
+from lungrisk.cli.output import tell, write_tables
+from lungrisk.cli.reading import patient_file
 from lungrisk.patients.labelled import labelled
 from lungrisk.research.external import validate
 from lungrisk.scoring.bundle import VALIDATION_FILE, describe_validation, load_bundle

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit, logit
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression
 
 from lungrisk.learning.estimators import SignedLogistic
 from lungrisk.learning.pollination import pollinate, voting_loss
@@ -49,5 +49,10 @@ def _pollinated(predictions: np.ndarray, y: np.ndarray, seed: int) -> Blend:
     return Blend(pollinate(voting_loss(scores, y), len(scores), seed))
 
 
+def _linear(predictions: np.ndarray, y: np.ndarray, seed: int) -> Blend:
+    meta = LinearRegression(positive=True).fit(predictions, y)
+    return Blend(meta.coef_, meta.intercept_)
+
+
 #: Every blend but `voting`, which is the plain `average` and learns nothing.
-LEARNED_BLENDS = {"stacking": _stacking, "monotone": _monotone, "fpa": _pollinated}
+LEARNED_BLENDS = {"stacking": _stacking, "monotone": _monotone, "fpa": _pollinated, "linear": _linear}

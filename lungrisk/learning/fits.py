@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,11 +40,13 @@ class Problem:
     def train(self, learner: Learner, left_out: LeftOut) -> Any:
         """A fitted pipeline: resampling, min-max scaling and the learner, on the training rows alone."""
         from sklearn.pipeline import make_pipeline
-        from sklearn.preprocessing import MinMaxScaler
+        from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
 
         rows = self.training(left_out)
         X, y = resample(self.X[rows], self.y[rows], self.variant, self.seed, rows.mean())
-        return make_pipeline(MinMaxScaler(), learner.make(self.seed)).fit(X, y)
+        steps = [FunctionTransformer(itemgetter(np.s_[:, : learner.inputs]))] if learner.inputs else []
+        steps += [MinMaxScaler()] if learner.scaled else []
+        return make_pipeline(*steps, learner.make(self.seed)).fit(X, y)
 
 
 def output(estimator: Any, X: np.ndarray) -> np.ndarray:
@@ -66,6 +69,8 @@ class Fitted(NamedTuple):
     #: For every row. An inner fit leaves its training rows NaN, as nothing reads them.
     predictions: np.ndarray
     seconds: float
+    #: For a network: its log-loss on the training rows and on the others, in turn, as the epochs go by.
+    losses: tuple[float, ...] = ()
 
 
 class FitFailed(Exception):
@@ -95,7 +100,7 @@ class Fits:
         }
         tasks = defaultdict(list)
         for fit in missing.values():
-            tasks[fit.left_out, fit.problem, fit.learner.signature].append(fit)
+            tasks[fit.left_out, fit.problem, fit.learner.stage or fit.learner.signature].append(fit)
         # Fold by fold, cheap and dear learners alternate, so the share done predicts the time left.
         calls = [(tasks[name],) for name in sorted(tasks, key=lambda name: name[0])]
         for results in in_parallel(_run, calls, progress, f"Making {len(missing):,} fits"):
@@ -105,6 +110,16 @@ class Fits:
                 else:
                     self._known[key] = result
         self.computed += len(missing)
+
+
+def _losses(pipeline: Any, fit: Fit) -> tuple[float, ...]:
+    if not hasattr(pipeline[-1], "staged_losses"):
+        return ()
+    X, y = pipeline[:-1].transform(fit.problem.X), fit.problem.y
+    parts = (fit.problem.training(fit.left_out), fit.problem.folds.testing(fit.left_out))
+    return tuple(
+        np.transpose([pipeline[-1].staged_losses(X[rows], y[rows]) for rows in parts]).ravel().tolist()
+    )
 
 
 def _run(fits: list[Fit]) -> dict[str, Fitted | str]:
@@ -124,7 +139,10 @@ def _run(fits: list[Fit]) -> dict[str, Fitted | str]:
                 predictions[rows] = output(pipeline, problem.X[rows])
             if np.isnan(predictions[rows]).any():
                 raise ValueError("its predictions are not numbers")
-            results[fit.key] = Fitted(predictions, seconds)
+            # A stage that another learner has fitted still counts towards this one's time.
+            results[fit.key] = Fitted(
+                predictions, seconds + getattr(pipeline[-1], "reused_seconds_", 0), _losses(pipeline, fit)
+            )
         except Exception as error:
             results[fit.key] = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:200]}"
     return results

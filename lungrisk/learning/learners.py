@@ -21,8 +21,13 @@ class Learner:
     #: The values that tuning may try.
     grid: dict[str, list] = field(default_factory=dict)
     seeded: bool = True
-    #: A library that it needs and the core install lacks.
+    #: Whether its inputs are scaled to 0–1, and how many of the first columns it sees, if not all.
+    scaled: bool = True
+    inputs: int | None = None
+    #: The extra that it needs.
     needs: str | None = None
+    #: Learners with the same stage have part of their fit in common, so they run in one task.
+    stage: str | None = None
 
     def make(self, seed: int) -> Any:
         return resolve_name(self.estimator)(
@@ -32,15 +37,15 @@ class Learner:
     @cached_property
     def signature(self) -> str:
         """Equal for learners that fit alike."""
-        return self.estimator + json.dumps(self.parameters, sort_keys=True)
+        return self.estimator + json.dumps(self.parameters, sort_keys=True) + str(self.inputs or "")
 
     def candidates(self, most: int | None, seed: int) -> list[Self]:
         """The whole grid, or a random draw of `most` settings from it."""
         settings = [
             dict(zip(self.grid, values, strict=True)) for values in itertools.product(*self.grid.values())
         ]
-        if most and most < len(settings):
-            settings = random.Random(seed).sample(settings, most)
+        if most:
+            settings = random.Random(seed).sample(settings, min(most, len(settings)))
         return [replace(self, parameters=self.parameters | setting) for setting in settings]
 
     @property
@@ -48,6 +53,8 @@ class Learner:
         return ", ".join(f"{name}={self.parameters[name]}" for name in self.grid if name in self.parameters)
 
 
+#: A network's loss is recorded once in so many epochs.
+EPOCHS_A_STAGE = 5
 CATBOOST = {"iterations": 300, "verbose": 0, "thread_count": 1, "allow_writing_files": False}
 _BOOSTING: dict[str, list] = {"learning_rate": [0.03, 0.1, 0.3], "max_depth": [2, 4]}
 _FOREST: dict[str, list] = {"max_features": [1, "sqrt"], "min_samples_leaf": [1, 3, 5]}
@@ -105,6 +112,8 @@ _OTHERS = (
     Learner("mlp", "MLP (64, 32)", "sklearn.neural_network:MLPClassifier",
             {"hidden_layer_sizes": (64, 32), "max_iter": 1500},
             {"alpha": [1e-4, 0.1, 1], "learning_rate_init": [0.001, 0.01]}),
+    *(Learner(name, label, "lungrisk.learning.convolution:Convolutional", {"booster": booster}, needs="deep", stage="cnn")
+      for name, label, booster in [("cnn", "1D CNN", None), ("convxgb", "ConvXGB", "xgboost"), ("convcatboost", "ConvCatBoost", "catboost")]),
     Learner("always_cancer", "Always “cancer”", "sklearn.dummy:DummyClassifier",
             {"strategy": "constant", "constant": 1}),
 )

@@ -84,6 +84,13 @@ def classification(y: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> di
     return values | {"composite": np.mean([values[name] for name in _COMPOSITE], axis=0)}
 
 
+def regression(y: np.ndarray, predictions: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarray]:
+    """MAE, RMSE and R² for each weighting."""
+    errors, total = predictions - y, weights.sum(axis=1)
+    mae, mse, mean, square = (ratio(weights @ values, total) for values in (abs(errors), errors**2, y, y**2))
+    return {"mae": mae, "rmse": np.sqrt(mse), "r2": 1 - ratio(mse, square - mean**2)}
+
+
 def with_intervals(by_model: dict[str, dict[str, np.ndarray]]) -> pd.DataFrame:
     """A long table (model, metric, value, low, high) from each metric's bootstrap values."""
     return pd.DataFrame(

@@ -16,6 +16,11 @@ class Model:
     keep: int | None = None
 
     @property
+    def needs(self) -> str | None:
+        """The extra that it needs."""
+        return next((member.needs for member in self.members if member.needs), None)
+
+    @property
     def learns(self) -> bool:
         """Whether it needs its members' out-of-fold predictions."""
         return self.blend != "voting" or self.keep is not None

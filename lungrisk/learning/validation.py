@@ -5,7 +5,7 @@ Tuning, the choice of members and the blend are learnt from inner fits, which ha
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,6 +30,11 @@ class Recipe(NamedTuple):
 
     members: list[Learner]
     blend: Blend
+
+    def pruned(self) -> "Recipe":
+        """The same model, without the members that have no weight."""
+        kept = np.flatnonzero(self.blend.weights)
+        return Recipe([self.members[i] for i in kept], replace(self.blend, weights=self.blend.weights[kept]))
 
     def train(self, problem: Problem, outer: LeftOut) -> "Predictor":
         return Predictor([problem.train(member, outer) for member in self.members], self.blend)

@@ -13,6 +13,7 @@ from lungrisk.errors import LungRiskError
 from lungrisk.learning import metrics
 from lungrisk.learning.fits import Fit, FitFailed, Fits, Problem
 from lungrisk.learning.folds import FINAL
+from lungrisk.learning.learners import EPOCHS_A_STAGE
 from lungrisk.learning.models import Model, model_named
 from lungrisk.learning.requirements import require_neighbours
 from lungrisk.learning.resampling import resample
@@ -76,7 +77,7 @@ def compare(settings: Settings, cohort: Cohort, reuse: Run | None = None, progre
     fit_index, fit_arrays = stored_fits(fits.used)
     meta = {
         "settings": asdict(settings),
-        "versions": versions(),
+        "versions": versions("torch"),
         "data_sha256": cohort.fingerprint,
         "labels": {name: model_named(name).label for name in (*settings.models, *settings.curves)},
         "evaluated": evaluated,
@@ -101,6 +102,19 @@ def _evaluate(validation: Validation, model: Model, where: dict[str, str], rows:
             for member, weight in zip(recipe.members, recipe.blend.weights, strict=True)
         ]
     rows["choices"] += choices
+    if len(model.members) == 1:
+        # Every outer fold's fit has the same epochs, so their losses can be averaged.
+        losses = np.mean(
+            [
+                validation.fits[Fit(problem, validation.tuned(model.members[0], outer), outer)].losses
+                for outer in problem.folds.outer
+            ],
+            axis=0,
+        )
+        rows["loss_curves"] += [
+            where | {"epoch": stage * EPOCHS_A_STAGE, "training": training, "validation": held_out}
+            for stage, (training, held_out) in enumerate(losses.reshape(-1, 2), 1)
+        ]
     rows["fit_times"].append(where | {"seconds": np.mean(seconds)})
     return scores
 

@@ -33,16 +33,14 @@ class Explanations:
         if "shap" not in bundle.archive.tables:
             raise LungRiskError("This bundle holds no explanations. Build it with `lungrisk train`.")
         self.cohort = bundle.cohort
-        self._tables = {name: bundle.archive.table(name) for name in bundle.archive.tables}
+        self._table = bundle.archive.table
         self.subjects: list[Subject] = list(
-            dict.fromkeys(self._tables["shap"][["model", "variant"]].itertuples(False, None))
+            dict.fromkeys(self._table("shap")[["model", "variant"]].itertuples(False, None))
         )
 
     def of(self, name: str, subject: Subject) -> pd.DataFrame:
         """One of `shap`, `profiles`, `interactions` and `permutation`."""
-        table = self._tables[name]
-        rows = (table["model"] == subject[0]) & (table["variant"] == subject[1])
-        return table[rows].drop(columns=["model", "variant"]).reset_index(drop=True)
+        return self._table(name, model=subject[0], variant=subject[1])
 
     def shap(self, subject: Subject) -> pd.DataFrame:
         """A column a field, in points, indexed by the patient's number."""
@@ -62,7 +60,7 @@ class Explanations:
         parts = [
             self.shap(subject).abs().mean().rename("shap"),
             permutation,
-            self._tables["cohort_importance"].set_index("field"),
+            self._table("cohort_importance").set_index("field"),
         ]
         return pd.concat(parts, axis=1).sort_values("shap", ascending=False).rename_axis("field")
 
@@ -117,8 +115,8 @@ class Explanations:
             "importance": each({s: self.importance(s) for s in self.subjects}),
             "agreement": each({s: self.agreement(s) for s in self.subjects}),
             "rank_shifts": self.rank_shifts().reset_index(),
-            "profiles": self._tables["profiles"],
-            "interactions": self._tables["interactions"],
+            "profiles": self._table("profiles"),
+            "interactions": self._table("interactions"),
             "frequencies": self.frequencies(),
             "ages": self.ages(),
             "counts": self.counts(),

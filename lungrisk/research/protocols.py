@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lungrisk import extras
 from lungrisk.learning.fits import Fits, Problem
 from lungrisk.learning.folds import FINAL, HELD_OUT, assign_folds
 from lungrisk.learning.models import Model
@@ -36,6 +37,8 @@ def groups_for(cohort: Cohort, protocol: str, rows: int) -> np.ndarray:
 
 def validation_for(problem: Problem, models: list[Model], settings: Settings, fits: Fits) -> Validation:
     """Every fold, and the final fit where there is a test part to score."""
+    for model in models:
+        extras.require(model.needs)
     outers = problem.folds.outer + [FINAL] * bool((problem.folds.of_row == HELD_OUT).any())
     most = _RANDOM_CANDIDATES if settings.tuning == "random" else None
     search = (

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 
 from lungrisk.archive import Archive, versions
 from lungrisk.errors import LungRiskError
@@ -43,7 +42,9 @@ def stored_fits(fits: dict[str, Fitted]) -> tuple[dict[str, Any], dict[str, np.n
     index, matrices = {}, defaultdict[str, list](list)
     for key, fitted in fits.items():
         name = f"fits.{len(fitted.predictions)}"
-        index[key] = f"{name} {len(matrices[name])} {fitted.seconds:.4f}"
+        index[key] = " ".join(
+            [name, str(len(matrices[name])), *(f"{x:.4f}" for x in (fitted.seconds, *fitted.losses))]
+        )
         matrices[name].append(fitted.predictions)
     return index, {name: np.array(rows) for name, rows in matrices.items()}
 
@@ -55,6 +56,7 @@ class Run:
         self.settings = Settings(**meta["settings"])
         self.cohort = Cohort(arrays["answers"], arrays["outcome"])
         self.labels: dict[str, str] = meta["labels"]
+        self.table = archive.table
         self.metrics = archive.table("metrics")
         #: By protocol and variant.
         self.evaluations = {
@@ -79,21 +81,14 @@ class Run:
     @property
     def reusable_fits(self) -> dict[str, Fitted]:
         """None of them, if they were made with other versions of the libraries."""
-        if self.archive.meta["versions"] != versions():
+        made_with = self.archive.meta["versions"]
+        if any(made_with.get(library, version) != version for library, version in versions("torch").items()):
             return {}
         entries = {key: entry.split() for key, entry in self.archive.meta["fits"].items()}
         return {
-            key: Fitted(self.archive.arrays[n][int(row)], float(s)) for key, (n, row, s) in entries.items()
+            key: Fitted(self.archive.arrays[name][int(row)], float(seconds), tuple(map(float, losses)))
+            for key, (name, row, seconds, *losses) in entries.items()
         }
-
-    def table(self, name: str, **where: str) -> pd.DataFrame:
-        """The stored rows that match `where`, without those columns. Empty if the run has no such table."""
-        if name not in self.archive.tables:
-            return pd.DataFrame()
-        table = self.metrics if name == "metrics" else self.archive.table(name)
-        for column, value in where.items():
-            table = table[table[column] == value].drop(columns=column)
-        return table.reset_index(drop=True)
 
 
 @cache

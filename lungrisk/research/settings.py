@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from lungrisk.errors import LungRiskError
+from lungrisk.extras import installed
 from lungrisk.learning.learners import MONOTONE_LEARNERS
 from lungrisk.learning.models import MODELS, model_named
 from lungrisk.learning.resampling import VARIANTS
@@ -22,7 +23,11 @@ PROTOCOL_METHODS = {
     "relatives and near-copies of training rows.",
 }
 TUNINGS = {"none": "None", "grid": "Grid search", "random": "Random search"}
-DEFAULT_MODELS = tuple(name for name in MODELS if name not in {learner.name for learner in MONOTONE_LEARNERS})
+DEFAULT_MODELS = tuple(
+    name
+    for name, model in MODELS.items()
+    if installed(model.needs) and name not in {m.name for m in MONOTONE_LEARNERS}
+)
 FOLD_LIMITS = (3, 20)
 
 

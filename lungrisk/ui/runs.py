@@ -4,7 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from lungrisk import jobs
+from lungrisk import extras, jobs
+from lungrisk.archive import Archive
 from lungrisk.ui.shell import plain
 
 
@@ -47,6 +48,14 @@ class Slot:
         finished = jobs.find(st.session_state.get(self._result_key))
         return finished and finished.result
 
+    def study_or(self, shipped: Archive, caveat: str) -> Archive:
+        """Show the job's status and say whose study follows: the visitor's own, or else the shipped one."""
+        self.show_status()
+        study: Archive = self.result or shipped
+        notes = " ".join(study.meta["notes"]) if self.result else ""
+        st.markdown(f"{'Your run' if self.result else 'The shipped run'}. **{caveat}** {plain(notes)}")
+        return study
+
     def show_status(self) -> None:
         # The container is always there, so that what follows keeps its place and its state.
         with st.container():
@@ -64,6 +73,14 @@ class Slot:
                 st.error(plain(job.result), icon=":material/error:")
             elif job.state == "cancelled":
                 st.info("The run was cancelled.")
+
+
+def extra_is_there(extra: str) -> bool:
+    """If it is not, say how to install it."""
+    if not extras.installed(extra):
+        st.markdown(f"Running it needs the `{extra}` extra. Install that, then restart LungRisk:")
+        st.code(extras.install_command(extra), "bash", wrap_lines=True)
+    return extras.installed(extra)
 
 
 @st.fragment(run_every=0.7)

@@ -40,6 +40,7 @@ def dots(
         {
             "type": "scatter",
             "mode": "markers",
+            "orientation": "h",
             "name": str(name),
             "x": rows[value].tolist(),
             "y": rows[label].tolist(),
@@ -50,8 +51,15 @@ def dots(
         for (name, rows), colour, symbol in zip(_series(table, by), cycle(SERIES), cycle(_SYMBOLS))
     ]
     height = rows_high(table[label].nunique(), 24) + 30 * bool(by)
+    # Series that share a label sit side by side, so that their intervals do not hide each other.
+    apart = {"scattermode": "group", "scattergap": 0.5} if table[label].duplicated().any() else {}
     return figure(
-        traces, height, {"title": title, "showgrid": True}, _categories(table[label]), showlegend=bool(by)
+        traces,
+        height,
+        {"title": title, "showgrid": True},
+        _categories(table[label]),
+        showlegend=bool(by),
+        **apart,
     )
 
 

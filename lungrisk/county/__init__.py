@@ -1,0 +1,1 @@
+"""The county mortality study."""
