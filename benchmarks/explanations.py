@@ -9,7 +9,7 @@ from lungrisk.explain.shapley import shapley_values
 from lungrisk.patients.cohort import survey
 from lungrisk.scoring.table import RiskTable
 from tests.browser.harness import LAPTOP, LUNGRISK, chromium, serve, settle
-from tests.conftest import random_list, random_rows
+from tests.conftest import random_cohort, random_rows
 
 _SAMPLE = 30
 
@@ -36,9 +36,7 @@ def run(folder):
 
     report("`explain`", "command", "309 patients", command(*LUNGRISK, "explain", "--out", folder))
     report("`train`", "command", "309 patients", command(*LUNGRISK, "train", "--out", folder))
-    cohort = random_list(3090, 32, 0)
-    cohort["lung_cancer"] = (cohort["wheezing"] == "yes") & (cohort.index % 3 > 0) | (cohort.index % 10 == 0)
-    cohort.to_csv(folder / "cohort.csv", index=False)
+    random_cohort(3090, 32).to_csv(folder / "cohort.csv", index=False)
     report(
         "`train`",
         "command",

@@ -15,7 +15,7 @@ from lungrisk.scoring.bundle import load_bundle
 from lungrisk.spreadsheets import to_excel
 from lungrisk.ui.examples import EXAMPLES
 from tests.browser.harness import LAPTOP, LUNGRISK, chromium, serve, settle
-from tests.conftest import random_list, random_rows
+from tests.conftest import random_cohort, random_list, random_rows
 
 
 def pandas_alone(source, output):
@@ -31,7 +31,7 @@ def run(folder):
         random_list(rows, 21, unknown).to_csv(source := folder / f"{rows}.csv", index=False)
         ours = command(*LUNGRISK, "score", source, "-o", out)
         report("`score`", "command", f"{rows:,} rows, {unknown:.0%} unknown", ours, pandas_alone(source, out))
-    (book := folder / "list.xlsx").write_bytes(to_excel(random_list(20_000, 22)))
+    (book := folder / "list.xlsx").write_bytes(to_excel(random_list(20_000, 22).astype(str)))
     report(
         "`score`, Excel",
         "command",
@@ -56,8 +56,7 @@ def run(folder):
             each.times(rows),
         )
     for rows in (1000, 10_000):
-        patients = random_list(rows, 25, 0).assign(lung_cancer=[0, 0, 1, 0] * (rows // 4))
-        patients.to_csv(source := folder / "labelled.csv", index=False)
+        random_cohort(rows, 25).to_csv(source := folder / "labelled.csv", index=False)
         ours = command(*LUNGRISK, "score", source, "--explain", "-o", out)
         report("`score --explain` (LIME and Shapley)", "command", f"{rows:,} rows", ours, each.times(rows))
         report(

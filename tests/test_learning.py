@@ -25,6 +25,7 @@ from lungrisk.learning.pollination import pollinate
 from lungrisk.learning.resampling import resample
 from lungrisk.learning.validation import Validation, prepare
 from lungrisk.patients.cohort import survey
+from tests.conftest import need
 
 X, y = survey().X, survey().y
 FOLDS = assign_folds(y, 10, 0, survey().patterns)
@@ -33,7 +34,7 @@ FOLDS = assign_folds(y, 10, 0, survey().patterns)
 @pytest.mark.parametrize("name", LEARNERS)
 def test_every_learner_is_seeded_and_gives_scores(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    pytest.importorskip(LEARNERS[name].needs or "sklearn")
+    need(LEARNERS[name].needs)
     learner, problem = LEARNERS[name].candidates(1, seed=0)[0], Problem(X, y, FOLDS)
     first, second = (output(problem.train(learner, (0,)), X) for _ in range(2))
     assert (first == second).all()

@@ -2,7 +2,6 @@
 
 import zipfile
 
-import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
@@ -14,14 +13,12 @@ from lungrisk.paths import ROOT
 from lungrisk.patients.cohort import SURVEY_FILE
 from lungrisk.patients.questions import SURVEY
 from lungrisk.scoring.bundle import load_bundle
-from tests.conftest import random_list
+from tests.conftest import random_cohort
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    patients = random_list(150, seed=3, unknown=0).assign(name="Confidential")
-    noise = np.random.default_rng(0).random(len(patients)) < 0.1
-    patients["lung_cancer"] = ((patients["wheezing"] == "yes") ^ noise).astype(int)
+    patients = random_cohort(150, seed=3).assign(name="Confidential")
     patients.loc[0, "allergy"] = ""
     patients.to_csv(path := tmp_path_factory.mktemp("site") / "cohort.csv", index=False)
     return path, patients

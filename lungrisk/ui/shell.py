@@ -20,7 +20,7 @@ from lungrisk.ui.privacy import keep_data_in_memory_and_local
 PAGES = {
     "Clinic": {"patient": "Patient", "patient_list": "Patient list"},
     "Model": {"explanations": "Global explanations", "card": "Model card"},
-    "Research": {"comparison": "Model comparison"},
+    "Research": {"comparison": "Model comparison", "county": "County mortality", "ct": "CT slices"},
 }
 _HOME = "patient"
 _SIDEBAR_WIDTH = 420

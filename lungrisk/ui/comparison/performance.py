@@ -117,6 +117,23 @@ def curves(view: View) -> None:
 
 
 def learning(view: View) -> None:
+    _learning_curve(view)
+    losses = view.run.table("loss_curves", protocol=view.protocol, variant=view.variant)
+    if not losses.empty:
+        one = losses[losses["model"] == losses["model"][0]].melt(
+            "epoch", ["training", "validation"], "scored_on", "loss"
+        )
+        chart(
+            "The 1D CNN's loss",
+            "The mean over the folds, for the network that ConvXGB and ConvCatBoost share. "
+            "Where the validation loss turns upward, it has begun to memorise.",
+            lines(one, "epoch", "loss", ("Epoch", "Log-loss"), "scored_on"),
+            view.stamped(losses),
+            "loss_curves",
+        )
+
+
+def _learning_curve(view: View) -> None:
     points = view.run.table("learning_curves", protocol=view.protocol, variant=view.variant)
     if points.empty:
         st.info("Learning curves are drawn under a run's first protocol, if it has them switched on.")

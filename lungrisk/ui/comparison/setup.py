@@ -4,6 +4,7 @@ from typing import Final
 
 import streamlit as st
 
+from lungrisk import extras
 from lungrisk.learning.learners import LEARNERS
 from lungrisk.learning.models import BLEND_LABELS, MODELS, model_named
 from lungrisk.learning.resampling import VARIANTS
@@ -65,6 +66,8 @@ def show() -> None:
         cohort = _cohort()
         blocked = RUN.busy or cohort is None
         if st.button("Run", icon=":material/play_arrow:", width="stretch", disabled=blocked, key="start"):
+            for name in models:
+                extras.require(model_named(name).needs)
             ordered = tuple(name for name in PROTOCOLS if name in protocols)
             settings = Settings(
                 tuple(models), tuple(variants), ordered, tuning, folds, seed, tuple(models * curves)
