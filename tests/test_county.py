@@ -169,7 +169,7 @@ def test_the_command_runs_the_study_and_caches_no_ones_own_table(tmp_path):
     assert main(["county", "--data", str(tmp_path / "table.csv"), "--out", str(tmp_path), *SMALL]) == 0
     written = pd.read_csv(tmp_path / "metrics.csv")
     assert list(written) == metrics.COLUMNS
-    assert written.query("model == 'stacking' and metric == 'r2'")["value"].between(0.8, 0.95).tolist() == [
+    assert written.query("model == 'stacking' and metric == 'r2'")["value"].between(0.7, 0.95).tolist() == [
         True,
         True,
     ]

@@ -10,11 +10,13 @@ import numpy as np
 import torch
 from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import ThreadpoolController
 from torch import nn
 from torchvision.transforms import v2
 
 from lungrisk.ct.networks import DEVICE, Backbone
 
+_THREADS = ThreadpoolController()
 _C = 100
 _ITERATIONS = (1, 2, 3, 5, 8, 12, 20, 35, 60, 100)
 #: The paper's: 10° rotation, shifts of up to a fifth, shear, zoom and horizontal flips.
@@ -65,7 +67,8 @@ def frozen_trainer(features: np.ndarray, y: np.ndarray) -> Trainer:
         X = rotated - rotated[rows].mean(axis=0)
         scale = np.sqrt((X[rows] ** 2).sum(axis=1).mean())
         X, steps = (X / scale).astype(np.float32), {}
-        with warnings.catch_warnings(action="ignore"):
+        # On matrices this small, threads cost more than they save.
+        with warnings.catch_warnings(action="ignore"), _THREADS.limit(limits=1):
             for iterations in _ITERATIONS if record else _ITERATIONS[-1:]:
                 model = LogisticRegression(C=_C, max_iter=iterations).fit(X[rows], y[rows])
                 steps[iterations] = model.predict_proba(X)

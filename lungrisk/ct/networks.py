@@ -32,8 +32,11 @@ class Backbone(nn.Module):
             raise LungRiskError(f"{name!r} is not one of the paper's backbones or a timm name.")
         try:
             config: Any = timm.get_pretrained_cfg(hub_name(name))
-            size: dict[str, Any] = {"img_size": SIDE} if config.fixed_input_size else {}
-            self.body = timm.create_model(hub_name(name), pretrained, features_only=True, **size)
+            options: dict[str, Any] = {"img_size": SIDE} if config.fixed_input_size else {}
+            if hub_name(name).startswith("vit_"):
+                # A transformer's last three blocks are alike, so its depths are spread out.
+                options["out_indices"] = (-7, -4, -1)
+            self.body = timm.create_model(hub_name(name), pretrained, features_only=True, **options)
         except Exception as error:
             raise LungRiskError(
                 f"Its weights could not be downloaded or loaded ({type(error).__name__})."

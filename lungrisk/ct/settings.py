@@ -14,6 +14,7 @@ BACKBONES = {
     "xception": ("Xception", "legacy_xception.tf_in1k"),
     "resnet50": ("ResNet50", "resnet50.a1_in1k"),
     "convnext": ("ConvNeXt-Tiny", "convnext_tiny.fb_in22k"),
+    "dinov2": ("DINOv2 ViT-S", "vit_small_patch14_dinov2.lvd142m"),
 }
 ENSEMBLES = {
     "fpa": "Ensemble: flower pollination",

@@ -75,7 +75,7 @@ def performance(study: Archive) -> None:
     ]
     table(
         f"Every metric, on {study.meta['tested'][protocol]:,} slices",
-        "In order of TOPSIS. “Among cancers” leaves out the normal slices, which are easy. The others are means over the classes.",
+        "In order of TOPSIS. “Among cancers” leaves out the normal slices. Precision, recall, F1 and AUC are means over the classes.",
         rows.join(ranking, on="model"),
         "metrics",
         ranking.join(cells).rename(index=label_of, columns=_METRICS | {"topsis": "TOPSIS"}).reset_index(),

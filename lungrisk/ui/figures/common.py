@@ -8,7 +8,16 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from lungrisk.ui.figures.style import ACCENT, DIVERGING, NEUTRAL, SEQUENTIAL, SERIES, figure, rows_high
+from lungrisk.ui.figures.style import (
+    ACCENT,
+    DIVERGING,
+    NEUTRAL,
+    SEQUENTIAL,
+    SERIES,
+    figure,
+    padded,
+    rows_high,
+)
 
 _DASHES = ("solid", "dash", "dot", "dashdot")
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "x")
@@ -52,11 +61,17 @@ def dots(
     ]
     height = rows_high(table[label].nunique(), 24) + 30 * bool(by)
     # Series that share a label sit side by side, so that their intervals do not hide each other.
-    apart = {"scattermode": "group", "scattergap": 0.5} if table[label].duplicated().any() else {}
+    x, apart = {"title": title, "showgrid": True}, {}
+    if table[label].duplicated().any():
+        # Grouping would also stretch the axis to zero.
+        x["range"], apart = (
+            padded([table["low"].min(), table["high"].max()], 0.05),
+            {"scattermode": "group", "scattergap": 0.5},
+        )
     return figure(
         traces,
         height,
-        {"title": title, "showgrid": True},
+        x,
         _categories(table[label]),
         showlegend=bool(by),
         **apart,
