@@ -18,7 +18,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Model comparison", anchor=False, width="content")
     st.markdown(
         f"{whose}: {len(run.settings.models)} models on the {len(run.cohort):,}-person {run.cohort.noun}, "
-        f"in {run.settings.folds} folds."
+        f"in {run.settings.folds} folds, seed {run.settings.seed}."
     )
 setup.RUN.show_status()
 with st.container():

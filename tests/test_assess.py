@@ -53,7 +53,7 @@ def test_a_never_smoker_does_not_smoke_now():
 def test_a_low_score_beside_a_met_criterion_says_to_follow_the_advice():
     result = assess(EXAMPLES["Smoker with a cough"])
     assert (result.action, result.band) == ("offer_xray", "lower")
-    assert "follow the advice" in result.follow_the_advice
+    assert "follow the advice" in result.caution
 
 
 def test_a_range_that_crosses_a_band_leads():

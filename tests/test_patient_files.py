@@ -62,7 +62,7 @@ def test_a_file_gets_what_assess_gives_row_by_row(tmp_path, capsysbinary):
             one.action,
             one.band,
             ";".join(one.advice.unasked),
-            "",
+            one.advice.alert.rstrip("."),
         )
         assert [row["score"], row["score_min"], row["score_max"]] == pytest.approx(
             [one.score, one.score_min, one.score_max], abs=1e-4
@@ -143,6 +143,7 @@ def test_the_coding_is_decided_once_for_the_file():
     ("text", "message", "choices"),
     [
         ("age,cough\n60,1\n", "only code.*--coding", {"coding": "0/1"}),
+        ("age,cough,fatigue\n60,2,\n" + "60,1,1\n" * 30, "Almost the only code", {"coding": "1/2"}),
         ("age,cough,fatigue\n60,2,0\n", "both 0.*--coding", {"coding": "1/2"}),
         ("age,cough,smoking\n" + "60,2,3\n61,1,1\n" * 3, "'smoking' looks like a scale", {"coding": "1/2"}),
         ("age,sex,cough\n60,1,yes\n", "--sex-coding", {"sex_coding": "0/1"}),
@@ -187,6 +188,38 @@ def test_a_bad_value_marks_its_row_which_keeps_its_advice():
     assert "age" in result["unasked"][2].split(";")
 
 
+def test_cells_that_may_have_slipped_mark_their_row():
+    rows = [
+        "60,seen,,yes,",
+        "61,ok,no,no",
+        '62,"unwell,no,no',
+        "63,x,yes,no",
+        '64,height 70",no,no',
+        '65,"two,\nlines",no,no',
+    ]
+    problems = read("age,notes,haemoptysis,cough\n" + "\n".join(rows)).problems
+    assert [problem[:19] for problem in problems] == ["the row has more ce", "", "a quoted cell runs ", ""]
+
+
+def test_a_row_with_a_problem_keeps_what_its_answers_still_show():
+    result = scored(
+        "age,haemoptysis,cough,years_smoked,years_quit\n39,yes,no,,\n,yes,maybe,,\n60,no,yes,50,20\n"
+    )
+    assert "still needs a cause" in result["problem"][0] and result["score"].notna()[0]
+    assert "an age is required" in result["problem"][1]
+    assert result["action"][2] == "offer_xray" and result["uspstf"][1:].isna().all()
+
+
+def test_zeros_that_excel_shows_by_a_format_are_kept():
+    book = openpyxl.load_workbook(
+        io.BytesIO(workbook(list=pd.DataFrame({"age": [60, 70], "id": [7, 123], "cough": "no"})))
+    )
+    for cell in book.active["C"]:
+        cell.number_format = "00000"
+    book.save(written := io.BytesIO())
+    assert read(written.getvalue()).other_columns["id"].tolist() == ["00007", "00123"]
+
+
 def test_a_smoking_status_answers_both_questions():
     file = read("age,Smoking status\n60,Never\n60,ex-smoker\n60,current\n60,non-smoker\n")
     np.testing.assert_array_equal(
@@ -197,6 +230,7 @@ def test_a_smoking_status_answers_both_questions():
 
 def test_a_column_that_looks_like_a_question_is_not_ignored_in_silence():
     file = read("age,cough,haemoptisis,chest pain (1=yes),ward\n60,yes,yes,1,3\n")
+    assert "'Spits red'" in read("age,cough,Spits red\n60,no,Yes\n").warnings[0]
     assert ["haemoptisis" in file.warnings[0], "chest pain" in file.warnings[1], len(file.warnings)] == [
         True,
         True,
@@ -214,6 +248,8 @@ def test_a_column_that_looks_like_a_question_is_not_ignored_in_silence():
         (b"PK\x03\x04 cut short", "damaged"),
         (b"name,age,sex,fare\nx,22,male,7\n", "no column is one of the questions"),
         (b'age,cough\n60,"yes\n61,no\n', "quote that never closes"),
+        (b"age,cough\n60,yes\n70,yes\nage,cough,fatigue\n55,no,no\n", "Rows 1 and 4 are different headers"),
+        (b"age,cough,fatigue\n60,yes,no\nage,fatigue,cough\n55,yes,no\n", "Row 3 is a second header"),
         (workbook(a=PATIENTS, b=PATIENTS), "Choose the sheet"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -235,7 +271,7 @@ def test_any_bytes_are_read_or_refused(tail, head):
 
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_ROWS", "MAX_COLUMNS", "MAX_CELLS", "MAX_UNPACKED_BYTES"])
 def test_each_limit_is_enforced(limit, monkeypatch):
-    monkeypatch.setattr(sheets, limit, 20)
+    monkeypatch.setattr(sheets.limits, limit, 20)
     for data in [FORMS["workbook"], *[saved()] * (limit != "MAX_UNPACKED_BYTES")]:
         with pytest.raises(LungRiskError, match="the limit is 20"):
             read(data)

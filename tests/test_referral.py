@@ -67,5 +67,5 @@ def test_swallowing_difficulty_names_the_oesophageal_pathway():
 def test_no_criterion_is_not_reassurance():
     result = advice(39, "haemoptysis")
     assert result.action == "none"
-    assert "Haemoptysis" in result.notes[0]
-    assert "does not exclude cancer" in result.notes[1]
+    assert "Haemoptysis" in result.alert
+    assert "does not exclude cancer" in result.notes[0]

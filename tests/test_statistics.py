@@ -36,10 +36,11 @@ def test_aligned_ranks_and_their_post_hoc_tests_are_jmetalpys():
     )
 
 
-def test_the_aligned_post_hoc_test_of_two_models_is_kruskal_wallis_on_the_aligned_values():
-    pair = VALUES[["a", "b"]]
-    theirs = stats.kruskal(*pair.sub(pair.mean(axis=1), axis=0).to_numpy().T).pvalue
-    assert significance.against(pair, "a")["p_aligned_ranks"][0] == pytest.approx(theirs)
+def test_the_aligned_post_hoc_test_agrees_with_shuffling_the_models_within_folds():
+    ranks = stats.rankdata(VALUES.sub(VALUES.mean(axis=1), axis=0)).reshape(VALUES.shape)
+    shuffled = np.random.default_rng(0).permuted(np.tile(ranks, (20_000, 1, 1)), axis=2).mean(axis=1)
+    theirs = (abs(shuffled[:, 0] - shuffled[:, 1]) >= abs(np.diff(ranks.mean(axis=0)[:2]))).mean()
+    assert significance.against(VALUES, "a")["p_aligned_ranks"][0] == pytest.approx(theirs, abs=0.02)
 
 
 def test_the_corrected_t_test_is_baycomps():

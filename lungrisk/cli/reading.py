@@ -21,5 +21,5 @@ def training_cohort(path: Path | None, arguments: Namespace) -> Cohort:
     if path is None:
         return survey()
     usable = labelled(patient_file(path, arguments), to_train=True)
-    tell(usable.warning)
+    tell(usable.note, usable.warning)
     return usable.cohort

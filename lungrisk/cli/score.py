@@ -19,7 +19,7 @@ def run(arguments: Namespace) -> None:
     file = patient_file(arguments.file, arguments)
     results = assess_file(file, bundle, arguments.explain)
     if problems := (results["problem"] != "").sum():
-        tell(f"{problems:,} of the rows have a problem and no score; see the problem column.")
+        tell(f"{problems:,} of the rows need a look; see the problem column.")
     content = (to_excel if out and out.suffix.lower() == ".xlsx" else to_csv)(
         beside(file.other_columns, results)
     )

@@ -12,7 +12,7 @@ from lungrisk.scoring.bundle import VALIDATION_FILE, describe_validation, load_b
 def run(arguments: Namespace) -> None:
     usable = labelled(patient_file(arguments.cohort, arguments), to_train=False)
     result = validate(load_bundle(), usable)
-    tell(usable.warning, result.warning)
+    tell(usable.note, usable.warning, result.warning)
     archive = result.archive(arguments.name, arguments.note)
     archive.save(arguments.out / VALIDATION_FILE)
     if not arguments.archive_only:

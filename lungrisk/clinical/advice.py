@@ -3,7 +3,14 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lungrisk.clinical.referral import ACTIONS, AGE_THRESHOLD, CRITERIA, fields_in, referrals
+from lungrisk.clinical.referral import (
+    ACTIONS,
+    CRITERIA,
+    YOUNG_HAEMOPTYSIS,
+    fields_in,
+    referrals,
+    young_haemoptysis,
+)
 from lungrisk.patients.answers import Answers
 from lungrisk.patients.questions import LABELS
 
@@ -25,6 +32,8 @@ class Advice:
     criteria: list[Met]
     #: The unanswered questions that could raise the action.
     unasked: list[str]
+    #: Something that meets no criterion and must not be missed, or "".
+    alert: str
     notes: list[str]
 
     @property
@@ -66,14 +75,11 @@ def advise(answers: Answers) -> Advice:
 
     action = ACTIONS[result.action[0]]
     notes = []
-    if answers["haemoptysis"][0] == 1 and age < AGE_THRESHOLD:
-        notes.append(
-            f"Haemoptysis is below NG12's age threshold of {AGE_THRESHOLD}, but still needs a cause."
-        )
+    alert = YOUNG_HAEMOPTYSIS if young_haemoptysis(answers)[0] else ""
     if action == "none":
         notes.append(
             "This does not exclude cancer. Use clinical judgement, and review symptoms that persist."
         )
     elif action != "refer" or answers["suspicious_xray"][0] == 0:
         notes.append("A normal X-ray does not exclude cancer.")
-    return Advice(action, list(met.values()), fields_in(result.unasked[0]), notes)
+    return Advice(action, list(met.values()), fields_in(result.unasked[0]), alert, notes)

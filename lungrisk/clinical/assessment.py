@@ -8,6 +8,7 @@ import numpy as np
 
 from lungrisk.clinical.advice import advise
 from lungrisk.clinical.screening_advice import Screening, screen
+from lungrisk.errors import LungRiskError
 from lungrisk.explain.lime import lime_for
 from lungrisk.explain.shapley import shapley_values
 from lungrisk.explain.what_if import Change, what_if
@@ -27,6 +28,8 @@ class Assessment:
     def __init__(self, given: Mapping[str, object], bundle: Bundle) -> None:
         self.bundle = bundle
         self._columns = one_patient(given)
+        if np.isnan(self._columns["age"][0]):
+            raise LungRiskError("age: an age is required")
         self._X = survey_matrix(self._columns)
         #: Every field as a number: 1 for yes and male, NaN for unknown.
         self.answers = {name: float(column[0]) for name, column in self._columns.items()}
@@ -105,10 +108,12 @@ class Assessment:
         )
 
     @property
-    def follow_the_advice(self) -> str:
-        """The warning for a met criterion beside a score that could be read as reassuring."""
-        if self.action == "none" or self.band in (None, "higher"):
+    def caution(self) -> str:
+        """The warning beside a score that could be read as reassuring."""
+        if self.band in (None, "higher"):
             return ""
+        if self.action == "none":
+            return "A low score does not exclude cancer." if self.band == "lower" else ""
         return "A referral criterion is met: follow the advice, however low the score."
 
     @property
@@ -117,13 +122,16 @@ class Assessment:
             return [f"There is no score outside ages {AGES[0]} to {AGES[-1]}. The advice still applies."]
         notes, noun = [], self.bundle.cohort.noun
         if unknown := int(np.isnan(self._X).sum()):
+            unanswered = f"{unknown} of the score's {len(SURVEY)} questions {'is' if unknown == 1 else 'are'} unanswered"
             notes.append(
-                f"With {unknown} of the score's {len(SURVEY)} answers unknown, it could be anywhere from "
-                f"{self.score_min:.0f} to {self.score_max:.0f}. Filled in as the {noun} answered, "
-                f"it averages {self.score:.0f}."
+                f"{unanswered}. The explanations assume the {noun}'s answers to them, which gives {self.score:.0f}."
+                if self.band == "undetermined"
+                else f"{unanswered}, so it could be from {self.score_min:.0f} to {self.score_max:.0f}."
             )
         if (near := self.bundle.people_near(self.answers["age"])) < _FEW_PEOPLE:
-            notes.append(f"The {noun} barely covers this age: it has {near} within five years of it.")
+            notes.append(
+                f"The {noun} barely covers this age: {near} of its people are within five years of it."
+            )
         return notes
 
 

@@ -40,14 +40,12 @@ def _lay_out(assessment: Assessment, reference: str, size: float) -> FPDF:
     write(byline(assessment))
     if reference:
         write(f"Patient reference: {reference}", 1.1)
-    for number, (heading, lines) in enumerate(sections(assessment).items()):
+    bold = (f"{assessment.advice.headline}.", assessment.advice.alert, assessment.caution)
+    for heading, lines in sections(assessment).items():
         pdf.ln(size * 0.35)
         write(heading, 1.05, "B", _HEADING)
-        for position, line in enumerate(lines):
-            write(
-                line,
-                style="B" if (number < 2 and position == 0) or line == assessment.follow_the_advice else "",
-            )
+        for line in lines:
+            write(line, style="B" if line in bold else "")
         if heading == SCORE_HEADING and assessment.band:
             pdf.ln(1.5)
             write(

@@ -25,16 +25,17 @@ def byline(assessment: Assessment) -> str:
 
 
 def sections(assessment: Assessment) -> dict[str, list[str]]:
-    """From each heading to its lines. The first line of the advice and of the score is their headline."""
+    """From each heading to its lines. The advice comes first, with its headline first."""
     advice, screening = assessment.advice, assessment.screening
     score = [
-        f"{assessment.score_text} out of 100, {assessment.band_text.lower()}.",
-        assessment.follow_the_advice,
+        f"{assessment.score_text} on a scale of 0 to 100, {assessment.band_text.lower()}.",
+        assessment.caution,
         assessment.score_meaning,
     ]
     parts = {
         f"Advice from {GUIDELINE}": [
             f"{advice.headline}.",
+            advice.alert,
             *advice.reasons,
             advice.still_to_ask,
             *advice.notes,

@@ -11,6 +11,7 @@ GUIDELINE = "NICE NG12 (version of 12 January 2026)"
 #: From weakest to strongest.
 ACTIONS = ("none", "consider_xray", "offer_xray", "refer")
 AGE_THRESHOLD = 40
+YOUNG_HAEMOPTYSIS = f"Haemoptysis is below NG12's age threshold of {AGE_THRESHOLD}, but still needs a cause."
 
 _LISTED = ("coughing", "fatigue", "shortness_of_breath", "chest_pain", "weight_loss", "appetite_loss")
 _SIGNS = ("recurrent_chest_infection", "finger_clubbing", "lymphadenopathy", "chest_signs", "thrombocytosis")
@@ -85,6 +86,11 @@ def _answer_bits(answers: Answers) -> tuple[np.ndarray, np.ndarray]:
     lowest_yes = np.array([[AGE_THRESHOLD if name == "age" else 1] for name in FIELDS])
     worth = (1 << np.arange(len(FIELDS))).astype(np.float32)
     return (worth @ (values >= lowest_yes)).astype(np.int32), (worth @ np.isnan(values)).astype(np.int32)
+
+
+def young_haemoptysis(answers: Answers) -> np.ndarray:
+    """It meets no criterion, and is pointed out all the same."""
+    return (answers["haemoptysis"] == 1) & (answers["age"] < AGE_THRESHOLD)
 
 
 def referrals(answers: Answers) -> Referrals:

@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 
 from lungrisk.clinical import screening
-from lungrisk.clinical.referral import ACTIONS, fields_in, referrals
+from lungrisk.clinical.referral import ACTIONS, YOUNG_HAEMOPTYSIS, fields_in, referrals, young_haemoptysis
 from lungrisk.explain.lime import lime_for
 from lungrisk.explain.shapley import shapley_values
 from lungrisk.patients.answers import survey_matrix
 from lungrisk.patients.questions import AGES, SURVEY, scorable
-from lungrisk.patients.reading import PatientFile
+from lungrisk.patients.reading import PatientFile, add_problem
 from lungrisk.patients.sheets import distinct
 from lungrisk.scoring.bundle import BANDS, Bundle
 
@@ -31,7 +31,12 @@ def assess_file(file: PatientFile, bundle: Bundle, explain: bool = False) -> pd.
         return column
 
     unasked, which = np.unique(advice.unasked, return_inverse=True)
-    uspstf = np.nan_to_num(screening.eligible(answers, screening.USPSTF), nan=-1).astype(int)
+    uspstf = np.nan_to_num(
+        np.where(sound, screening.eligible(answers, screening.USPSTF), np.nan), nan=-1
+    ).astype(int)
+    problems = file.problems.copy()
+    add_problem(problems, young_haemoptysis(answers), YOUNG_HAEMOPTYSIS.rstrip("."))
+    add_problem(problems, sound & ~scored, f"there is no score outside ages {AGES[0]} to {AGES[-1]}")
     columns = {
         "score": spread(scores.score),
         "score_min": spread(scores.lowest),
@@ -41,9 +46,7 @@ def assess_file(file: PatientFile, bundle: Bundle, explain: bool = False) -> pd.
         "unasked": pd.Categorical.from_codes(which, [";".join(fields_in(bits)) for bits in unasked.tolist()]),
         "uspstf": pd.Categorical.from_codes(uspstf, ["no", "yes"]),
         "plco_6y": np.where(sound, screening.plco_risk(answers, advice.action > 0), np.nan).round(8),
-        "problem": np.where(
-            sound & ~scored, f"there is no score outside ages {AGES[0]} to {AGES[-1]}", file.problems
-        ),
+        "problem": problems,
     }
     if explain:
         for method, points in (

@@ -1,7 +1,6 @@
 """The county table: finding it, downloading it on request, and reading it."""
 
 import hashlib
-import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ import pandas as pd
 from lungrisk.county.geography import counties
 from lungrisk.errors import LungRiskError
 from lungrisk.paths import cache_folder, data_folder
+from lungrisk.patients.headers import simplified
 from lungrisk.patients.sheets import read_sheet
 
 FILE_NAME = "USA_LBC_Data_raw.csv"
@@ -81,24 +81,20 @@ def download_table() -> Path:
         ) from None
 
 
-def _simple(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.casefold())
-
-
 def read_table(source: Path | bytes) -> pd.DataFrame:
     """`COLUMNS` as numbers, indexed by FIPS code. Rows that are exact repeats count once."""
-    cells = read_sheet(source).cells.rename(columns=_simple)
+    cells = read_sheet(source).cells.rename(columns=simplified)
     values = {}
     for name, column in ({"fips": Column("FIPS", "Fips")} | COLUMNS).items():
-        found = cells.loc[:, cells.columns.isin([_simple(column.header), _simple(name)])]
+        found = cells.loc[:, cells.columns.isin([simplified(column.header), simplified(name)])]
         if found.shape[1] != 1:
             raise LungRiskError(
                 f"This is not the county table: it needs exactly one column {column.header!r}."
             )
         texts = found.iloc[:, 0].astype(str).str.normalize("NFKC").str.strip()
-        codes = {_simple(level): float(code) for code, level in enumerate(column.levels)}
+        codes = {simplified(level): float(code) for code, level in enumerate(column.levels)}
         values[name] = (
-            texts.map(_simple).map(codes)
+            texts.map(simplified).map(codes)
             if codes
             else pd.to_numeric(texts.str.replace(",", "."), errors="coerce")
         )

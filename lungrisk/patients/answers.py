@@ -41,12 +41,13 @@ def reconcile(answers: Answers) -> list[Conflict]:
                  ("years_smoked", "years_quit"), "years_smoked and years_quit add up to more than the age"),
     ]
     # fmt: on
+    # A history whose years do not add up still shows that the patient has smoked.
+    smoked = ((a[history[0]] > 0) | (a[history[1]] > 0) | (a[history[2]] > 0) | current) & ~never
     conflicts = [check for check in checks if check.rows.any()]
     for conflict in conflicts:
         for name in conflict.fields:
             a[name] = np.where(conflict.rows, np.nan, a[name])
 
-    smoked = (a["smoking"] == 1) | (a[history[0]] > 0) | (a[history[1]] > 0) | (a[history[2]] > 0)
     a["ever_smoked"] = np.where(smoked, 1, a["ever_smoked"])
     a["smoking"] = np.where((a["ever_smoked"] == 0) | (a["years_quit"] > 0), 0, a["smoking"])
     return conflicts
@@ -65,8 +66,6 @@ def one_patient(given: Mapping[str, object]) -> Answers:
         [[parse(q, given.get(name), None if name == "sex" else (0, 1))] for name, q in QUESTIONS.items()]
     )
     answers = dict(zip(QUESTIONS, values, strict=True))
-    if np.isnan(answers["age"][0]):
-        raise LungRiskError("age: an age is required")
     if conflicts := reconcile(answers):
         raise LungRiskError("Contradictory answers: " + "; ".join(c.message for c in conflicts) + ".")
     return answers

@@ -14,6 +14,8 @@ from lungrisk.patients.values import Codes, as_number, in_two_words
 CODINGS: dict[str, Codes] = {"0/1": (0, 1), "1/2": (1, 2), "2/1": (2, 1), "1/0": (1, 0)}
 #: A column in which more than this share of the numbers are not 0, 1 or 2 is a scale of some other kind.
 _STRAY_SHARE = 0.1
+#: The 0s or 2s decide what a 1 means only if there are at least this many of them for each 1.
+_DECIDING_SHARE = 0.05
 
 
 class Column(NamedTuple):
@@ -55,8 +57,14 @@ def answer_codes(columns: Mapping[str, dict[float, int]]) -> Codes | None:
             raise ambiguous(f"The column {header!r} looks like a scale, with values such as {strays[0]:g}")
     if holding[0] and holding[2]:
         raise ambiguous(f"The answers hold both 0 (in {holding[0][0]!r}) and 2 (in {holding[2][0]!r})")
-    if holding[1] and not holding[0] and not holding[2]:
-        raise ambiguous(f"The only code in the answers is 1 (as in {holding[1][0]!r})")
+    # In a list of ticks, a single slip must not turn every 1 into a no.
+    ones, others = (
+        sum(numbers.get(code, 0) for numbers in columns.values() for code in codes) for codes in ([1], [0, 2])
+    )
+    if others < _DECIDING_SHARE * ones:
+        raise ambiguous(
+            f"{'Almost the' if others else 'The'} only code in the answers is 1 (as in {holding[1][0]!r})"
+        )
     return (0, 1) if holding[0] else (1, 2) if holding[2] else None
 
 

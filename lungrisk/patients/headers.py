@@ -12,17 +12,17 @@ FIELDS = QUESTIONS | {OUTCOME.name: OUTCOME}
 #: A note on how to fill a column in. One that defines codes or units, like "(1=yes)", does not match.
 _HINT = re.compile(r"[(\[]\s*(y(es)?\s*/\s*no?|m\s*/\s*f|years|yrs)\s*[)\]]\W*$")
 _STEMS = re.compile(
-    "smok|cig|cough|breath|dyspn|chest|wheez|fatig|swallow|ha?emopt|appetite|weightl|asbest|clubb|lymph|"
+    "smok|cig|cough|breath|dyspn|chest|wheez|fatig|swallow|^ha?em|sputum|blood|tobacco|anorex|letharg|appetite|weightl|wtloss|asbest|clubb|lymph|"
     "platelet|xray|cxr|alcohol|allerg|anxi|chronic|copd|famil|cancer|packy|^age(?!n)|^sex|gender"
 )
 
 
-def _simplified(header: str) -> str:
+def simplified(header: str) -> str:
     return re.sub(r"[\W_]", "", _HINT.sub("", unicodedata.normalize("NFKC", header).casefold()))
 
 
 _SPELLINGS = {
-    _simplified(spelling): name
+    simplified(spelling): name
     for name, question in FIELDS.items()
     for spelling in (name, question.label, *question.spellings.split(","))
     if spelling
@@ -30,7 +30,7 @@ _SPELLINGS = {
 
 
 def field_for(header: str) -> str | None:
-    return _SPELLINGS.get(_simplified(header))
+    return _SPELLINGS.get(simplified(header))
 
 
 def recognised(cells: Iterable[object]) -> int:
@@ -38,5 +38,5 @@ def recognised(cells: Iterable[object]) -> int:
 
 
 def looks_like_a_question(header: str) -> bool:
-    simple = _simplified(header)
+    simple = simplified(header)
     return bool(_STEMS.search(simple) or difflib.get_close_matches(simple, _SPELLINGS, 1, 0.8))

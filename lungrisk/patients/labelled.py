@@ -10,6 +10,7 @@ from lungrisk.patients.answers import survey_matrix
 from lungrisk.patients.cohort import Cohort
 from lungrisk.patients.questions import AGES, SURVEY, scorable
 from lungrisk.patients.reading import PatientFile
+from lungrisk.patients.values import Codes
 
 MOST_TO_TRAIN_ON = 20_000
 MOST_TO_VALIDATE = 100_000
@@ -21,6 +22,16 @@ class Labelled(NamedTuple):
     rows: np.ndarray
     #: The `row` and `reason` of each that cannot be used.
     left_out: pd.DataFrame
+    outcome_codes: Codes | None
+
+    @property
+    def note(self) -> str:
+        coded = (
+            " In the outcome, {} is no and {} is yes.".format(*self.outcome_codes)
+            if self.outcome_codes
+            else ""
+        )
+        return f"Of {len(self.cohort):,} people, {self.cohort.y.sum():,} have lung cancer.{coded}"
 
     @property
     def warning(self) -> str:
@@ -36,7 +47,7 @@ def labelled(file: PatientFile, *, to_train: bool) -> Labelled:
         raise LungRiskError(
             f"The cohort has {len(file):,} rows, and the limit is {most:,}. Use a random sample."
         )
-    X, (y, reasons) = survey_matrix(file.answers).astype(float), file.outcomes()
+    X, (y, reasons, codes) = survey_matrix(file.answers).astype(float), file.outcomes()
     if to_train and (
         absent := [name for name, column in zip(SURVEY, X.T, strict=True) if np.isnan(column).all()]
     ):
@@ -51,7 +62,7 @@ def labelled(file: PatientFile, *, to_train: bool) -> Labelled:
         reasons[rows & (reasons == "")] = reason
     usable, numbers = reasons == "", file.sheet.cells.index.to_numpy()
     left_out = pd.DataFrame({"row": numbers[~usable], "reason": reasons[~usable]})
-    result = Labelled(Cohort(X[usable], y[usable].astype(int)), numbers[usable], left_out)
+    result = Labelled(Cohort(X[usable], y[usable].astype(int)), numbers[usable], left_out, codes)
     if not usable.any():
         raise LungRiskError(f"No row can be used. {result.warning}")
     return result

@@ -73,7 +73,7 @@ _ALL = (
              HABITS, modifiable=True),
 
     Question("haemoptysis", "Haemoptysis", "Coughing up blood." + _UNEXPLAINED, REFERRAL_SYMPTOMS,
-             spellings="hemoptysis, coughing blood, coughing up blood, coughing of blood"),
+             spellings="hemoptysis, coughing blood, coughing up blood, coughing of blood, blood in sputum"),
     Question("weight_loss", "Weight loss", "Unintended weight loss." + _UNEXPLAINED, REFERRAL_SYMPTOMS,
              spellings="loss of weight, unexplained weight loss"),
     Question("appetite_loss", "Appetite loss", "Reduced appetite." + _UNEXPLAINED, REFERRAL_SYMPTOMS,

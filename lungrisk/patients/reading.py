@@ -10,7 +10,7 @@ import pandas as pd
 from lungrisk.errors import LungRiskError
 from lungrisk.patients.answers import Answers, reconcile
 from lungrisk.patients.codes import CODINGS, Column, answer_codes, outcome_codes
-from lungrisk.patients.headers import FIELDS, field_for, looks_like_a_question
+from lungrisk.patients.headers import FIELDS, field_for, looks_like_a_question, recognised
 from lungrisk.patients.questions import OUTCOME, QUESTIONS, Question
 from lungrisk.patients.sheets import Sheet
 from lungrisk.patients.values import Codes, parse, tidied
@@ -22,6 +22,7 @@ _STATUSES = {
     **dict.fromkeys(["current", "current smoker", "smoker"], (1, 1)),
     **dict.fromkeys(["non smoker", "nonsmoker"], (0, np.nan)),
 }
+_MOST_SUSPECTS = 2000
 _SMOKING = ("smoking", "ever_smoked")
 
 
@@ -56,17 +57,17 @@ class PatientFile:
     def other_columns(self) -> pd.DataFrame:
         return self.sheet.cells.drop(columns=[h for name, h in self.headers.items() if name in QUESTIONS])
 
-    def outcomes(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each row's outcome, and the problems with any bad outcomes added."""
+    def outcomes(self) -> tuple[np.ndarray, np.ndarray, Codes | None]:
+        """Each row's outcome, the problems with any bad outcomes added, and the codes if it is in numbers."""
         if OUTCOME.name not in self.headers:
             raise LungRiskError(
                 "There is no outcome column. Name it lung_cancer, or say which it is (--column)."
             )
         header, problems = self.headers[OUTCOME.name], self.problems.copy()
         column = Column.of(self.sheet.cells[header])
-        return _values(
-            OUTCOME, header, column, outcome_codes(column.numbers(OUTCOME), self.codes), problems
-        ), problems
+        numbers = column.numbers(OUTCOME)
+        codes = outcome_codes(numbers, self.codes) if numbers else None
+        return _values(OUTCOME, header, column, codes, problems), problems, codes
 
 
 def fields_by_header(sheet: Sheet, chosen: Mapping[str, str | None]) -> dict[str, str | None]:
@@ -115,33 +116,48 @@ def read_patients(sheet: Sheet, choices: Choices | None = None) -> PatientFile:
     )
     sex_codes = CODINGS.get(choices.sex_coding or "")
 
-    problems = np.full(len(sheet.cells), "", dtype=object)
-    _add(
-        problems, sheet.overlong, "the row has more cells than the header, so its answers may be out of place"
-    )
+    problems = sheet.faults.copy()
     answers = dict.fromkeys(QUESTIONS, np.broadcast_to(np.float32(np.nan), len(problems)))
     for name, column in columns.items():
         own_codes = sex_codes if name == "sex" else codes if choices.coding or numbers.get(name) else None
         answers[name] = _values(QUESTIONS[name], headers[name], column, own_codes, problems)
-    _add(problems, np.isnan(answers["age"]) & (problems == ""), f"{headers['age']}: an age is required")
+    _refuse_second_header(sheet, problems)
     _apply_statuses(answers, columns, problems)
     for conflict in reconcile(answers):
-        _add(problems, conflict.rows, conflict.message)
+        add_problem(problems, conflict.rows, conflict.message)
 
     kept = [header for header in sheet.cells if header not in headers.values()]
     notes = [f"Read {len(problems):,} rows and {len(columns)} questions from {sheet.description}."]
     notes += ["{} is no and {} is yes.".format(*codes)] if codes else []
     notes += ["{} is female and {} is male.".format(*sex_codes)] if sex_codes else []
-    notes += [f"Kept as they are: {', '.join(kept)}."] if kept else []
+    notes += [f"The outcome is {headers[OUTCOME.name]}."] if OUTCOME.name in headers else []
+    notes += [f"Not read, only kept: {', '.join(kept)}."] if kept else []
     warnings = [
         f"The column {header!r} looks like a question, but was not read. Say what it holds (--column)."
         for header in kept
-        if header not in choices.columns and looks_like_a_question(header)
+        if header not in choices.columns
+        and (looks_like_a_question(header) or _holds_yes_and_no(sheet.cells[header]))
     ]
     return PatientFile(sheet, headers, answers, problems, codes, notes, warnings)
 
 
-def _add(problems: np.ndarray, rows: np.ndarray, messages: str | np.ndarray) -> None:
+def _refuse_second_header(sheet: Sheet, problems: np.ndarray) -> None:
+    """Below a header with its columns in another order, every row would be misread."""
+    own = [field_for(header) for header in sheet.cells]
+    suspects = sheet.cells.iloc[np.flatnonzero(problems != "")[:_MOST_SUSPECTS]]
+    for number, cells in zip(suspects.index, suspects.to_numpy(), strict=True):
+        if recognised(cells) > 1 and [field_for(cell) for cell in cells] != own:
+            raise LungRiskError(
+                f"Row {number} is a second header, with other columns than the first. Save each table as a file of its own."
+            )
+
+
+def _holds_yes_and_no(cells: pd.Series) -> bool:
+    texts = {text.strip().lower() for text in cells.head(_MOST_SUSPECTS).unique()} - {""}
+    return bool(texts) and texts <= {"yes", "no", "y", "n", "true", "false", "unknown"}
+
+
+def add_problem(problems: np.ndarray, rows: np.ndarray, messages: str | np.ndarray) -> None:
     earlier = problems[rows]
     problems[rows] = np.where(earlier == "", "", earlier + "; ") + messages
 
@@ -166,8 +182,10 @@ def _values(
             values[position] = np.nan if is_status else parse(question, text, codes)
         except LungRiskError as error:
             messages[position] = header + str(error).removeprefix(question.name)
+        if question.name == "age" and np.isnan(values[position]) and not messages[position]:
+            messages[position] = f"{header}: an age is required"
     bad = (messages != "")[column.position]
-    _add(problems, bad, messages[column.position[bad]])
+    add_problem(problems, bad, messages[column.position[bad]])
     return values[column.position]
 
 
@@ -176,5 +194,5 @@ def _apply_statuses(answers: Answers, columns: Mapping[str, Column], problems: n
         statuses = np.array([_status(text) for text in column.texts], dtype=np.float32)[column.position]
         for name, stated in zip(_SMOKING, statuses.T, strict=True):
             clash = abs(answers[name] - stated) == 1
-            _add(problems, clash, f"the smoking status contradicts {name}")
+            add_problem(problems, clash, f"the smoking status contradicts {name}")
             answers[name] = np.where(clash, np.nan, np.fmax(answers[name], stated))

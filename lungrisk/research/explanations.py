@@ -21,6 +21,8 @@ METHODS = {
     "removal_accuracy": "MLP removal: accuracy",
     "removal_auc": "MLP removal: AUC",
 }
+#: A site's pages show no group smaller than this.
+FEWEST_SHOWN = 10
 OUTCOMES = ("No cancer", "Cancer")
 
 
@@ -85,12 +87,15 @@ class Explanations:
         return shares.melt("outcome", var_name="field", value_name="share")
 
     def ages(self) -> pd.DataFrame:
-        """People in each decade of age, by outcome."""
+        """People in each decade of age, by outcome. A site's small counts are left out."""
         decades = (self.cohort.X[:, AGE_COLUMN] // 10 * 10).astype(int)
         counts = pd.crosstab(
             decades, np.take(OUTCOMES, self.cohort.y), rownames=["age"], colnames=["outcome"]
         )
-        return counts.rename(index=lambda start: f"{start} to {start + 9}").stack().reset_index(name="people")
+        table = (
+            counts.rename(index=lambda start: f"{start} to {start + 9}").stack().reset_index(name="people")
+        )
+        return table if self.cohort.is_survey else table[table["people"] >= FEWEST_SHOWN]
 
     def counts(self) -> pd.DataFrame:
         cohort = self.cohort

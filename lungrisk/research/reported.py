@@ -15,6 +15,6 @@ REPORTED = (
     Reported("stacking", "balanced", 0.9378, "SMOTE before the split"),
     Reported("stacking", "balanced", 0.9567, "SMOTE after the split"),
     Reported("stacking", "upsampled", 0.9994, "SMOTE after the split"),
-    Reported("convxgb", "balanced", 0.9826, "SMOTE first, then a 90/10 split and five folds"),
+    Reported("convxgb", "balanced", 0.9826, "SMOTE first, 90/10 split, five folds"),
     Reported("cnn", "balanced", 0.9513, "SMOTE first, then a 90/10 split"),
 )

@@ -14,6 +14,8 @@ class Friedman(NamedTuple):
     p: float
     #: Each model's mean aligned rank; 1 is the highest value.
     ranks: pd.Series
+    #: The standard error of a difference between two of them, if the models are alike.
+    error: float
 
 
 def friedman_aligned(values: pd.DataFrame) -> Friedman:
@@ -23,7 +25,12 @@ def friedman_aligned(values: pd.DataFrame) -> Friedman:
     within_folds = ranks.sub(ranks.mean(axis=1), axis=0)
     spread, freedom = (within_folds**2).to_numpy().sum(), values.shape[1] - 1
     statistic = freedom * (within_folds.sum() ** 2).sum() / spread if spread else 0.0
-    return Friedman(statistic, stats.chi2.sf(statistic, freedom), ranks.mean())
+    return Friedman(
+        statistic,
+        stats.chi2.sf(statistic, freedom),
+        ranks.mean(),
+        np.sqrt(2 * spread / freedom) / len(values),
+    )
 
 
 def holm(p: np.ndarray) -> np.ndarray:
@@ -32,10 +39,13 @@ def holm(p: np.ndarray) -> np.ndarray:
     return adjusted
 
 
+def _corrected_error(differences: np.ndarray) -> np.ndarray:
+    return np.sqrt((1 / len(differences) + 1 / (len(differences) - 1)) * differences.var(axis=0, ddof=1))
+
+
 def corrected_t(differences: np.ndarray) -> float:
     """The two-sided p of Nadeau and Bengio's t-test, which allows for the folds' shared training rows."""
-    folds = len(differences)
-    error = np.sqrt((1 / folds + 1 / (folds - 1)) * differences.var(ddof=1))
+    folds, error = len(differences), _corrected_error(differences)
     return (
         2 * stats.t.sf(abs(differences.mean()) / error, folds - 1) if error else float(not differences.any())
     )
@@ -54,16 +64,17 @@ def wilcoxon(differences: np.ndarray) -> float:
 
 def against(values: pd.DataFrame, reference: str) -> pd.DataFrame:
     """Every other model against `reference`, by three tests, each with Holm's adjustment."""
-    folds, models = values.shape
     differences = values.drop(columns=reference).sub(values[reference], axis=0).round(12)
-    ranks = friedman_aligned(values).ranks
-    z = (ranks[differences.columns] - ranks[reference]) / np.sqrt(models * (models * folds + 1) / 6)
+    friedman = friedman_aligned(values)
+    z = (friedman.ranks[differences.columns] - friedman.ranks[reference]) / (friedman.error or 1)
     tests = {
         "corrected_t": np.apply_along_axis(corrected_t, 0, differences),
         "aligned_ranks": 2 * stats.norm.sf(abs(z)),
         "wilcoxon": np.apply_along_axis(wilcoxon, 0, differences),
     }
     table = pd.DataFrame({"model": differences.columns, "difference": differences.mean().to_numpy()})
+    margin = stats.t.ppf(1 - ALPHA / 2, len(values) - 1) * _corrected_error(differences.to_numpy())
+    table["low"], table["high"] = table["difference"] - margin, table["difference"] + margin
     for name, p in tests.items():
         table[f"p_{name}"], table[f"p_{name}_holm"] = p, holm(p)
     return table
@@ -88,6 +99,6 @@ def verdict(tests: pd.DataFrame, reference: str, metric: str, higher_is_better: 
         )
     ]
     return (
-        f"On {metric}, {len(tests) - len(apart)} of the {len(tests)} other models cannot be told apart from "
+        f"On {metric}, {len(tests) - len(apart)} of {len(tests)} other model{'s' * (len(tests) > 1)} cannot be told apart from "
         f"{reference}. {clauses[0]}. {clauses[1]}."
     )

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from lungrisk.clinical.advice import Advice
+from lungrisk.clinical.advice import Advice, advise
 from lungrisk.clinical.assessment import Assessment, assess
 from lungrisk.clinical.referral import GUIDELINE
 from lungrisk.errors import LungRiskError
+from lungrisk.patients.answers import one_patient
 from lungrisk.patients.questions import QUESTIONS
 from lungrisk.patients.values import in_words
 from lungrisk.scoring.bundle import load_bundle
@@ -40,17 +41,11 @@ def show() -> None:
 def _result() -> None:
     with errors_shown():
         load_bundle()
-        if not (state.held("age") or "").strip():
-            st.title("Assess a patient", anchor=False)
-            st.markdown(
-                "Enter an **age** in the form on the left, or load an example. The result follows each answer:\n"
-                "1. **Guideline advice** from NICE NG12, which never depends on the score.\n"
-                "2. **A score out of 100** for likeness to known cancer cases. It is not a chance of cancer.\n"
-                "3. **Why the score is what it is**, and how it would move with other answers.\n\n"
-                "A blank counts as unknown, never as “no”. Nothing that you enter is stored or sent anywhere."
-            )
+        try:
+            assessment, refusal = _assess()
+        except LungRiskError as error:
+            _without_an_age(error)
             return
-        assessment, refusal = _assess()
         _advice(assessment.advice)
         # Screening comes up beside the advice once it is what there is to act on.
         found = assessment.screening
@@ -69,27 +64,54 @@ def _result() -> None:
             screening.show(found)
 
 
+def _without_an_age(error: LungRiskError) -> None:
+    """Some criteria hold at any age, so a blank or mistyped one must not hide them."""
+    advice = advise(one_patient(state.answers() | {"age": None}))
+    if advice.criteria:
+        _advice(advice)
+    if (state.held("age") or "").strip():
+        st.error(plain(state.with_labels(error)), icon=":material/error:")
+        return
+    st.title("Assess a patient", anchor=False)
+    st.markdown(
+        "Enter an **age** in the form on the left, or load an example. The result follows each answer:\n"
+        "1. **Guideline advice** from NICE NG12, which never depends on the score.\n"
+        "2. **A score out of 100** for likeness to known cancer cases. It is not a chance of cancer.\n"
+        "3. **Why the score is what it is**, and how it would move with other answers.\n\n"
+        "A blank counts as unknown, never as “no”. Nothing that you enter is stored or sent anywhere."
+    )
+
+
 def _assess() -> tuple[Assessment, str]:
     """A mistake in the screening history must not take away the advice."""
     try:
         return assess(state.answers() | state.history()), ""
     except LungRiskError as error:
-        return assess(state.answers()), str(error)
+        return assess(state.answers()), state.with_labels(error)
 
 
 def _advice(advice: Advice) -> None:
     reasons = "\n".join(f"- {reason}" for reason in advice.reasons)
     source = " ".join([*advice.notes, f"From {GUIDELINE}."])
     body = "\n\n".join(
-        filter(None, [f"#### {advice.headline}", reasons, advice.still_to_ask, f":small[{source}]"])
+        filter(
+            None,
+            [
+                f"#### {advice.headline}",
+                advice.alert and f"**{advice.alert}**",
+                reasons,
+                advice.still_to_ask,
+                f":small[{source}]",
+            ],
+        )
     )
     with st.container(key="advice"):
-        if advice.action == "none":
+        if advice.action == "none" and not advice.alert:
             st.container(border=True).markdown(body)
         elif advice.action == "refer":
             st.error(body, icon=":material/emergency:")
         else:
-            st.warning(body, icon=":material/radiology:")
+            st.warning(body, icon=":material/warning:")
 
 
 def _score(assessment: Assessment) -> None:
@@ -107,9 +129,11 @@ def _score(assessment: Assessment) -> None:
             delta_arrow="off",
             width=170,
         )
-        warning = assessment.follow_the_advice and f"**{assessment.follow_the_advice}**"
+        warning = assessment.caution and f"**{assessment.caution}**"
         check = assessment.bundle.external_check and f":small[{plain(assessment.bundle.external_check)}]"
-        st.container().markdown("  \n".join(filter(None, [warning, assessment.score_meaning, *notes, check])))
+        st.container(width=545).markdown(
+            "  \n".join(filter(None, [warning, assessment.score_meaning, *notes, check]))
+        )
 
 
 def _details(assessment: Assessment) -> None:

@@ -1,12 +1,15 @@
 """The patient form's answers. They live in the visitor's session and nowhere else."""
 
 import math
+import re
 from collections.abc import Mapping
 
 import streamlit as st
 
+from lungrisk.clinical.advice import listed
+from lungrisk.clinical.referral import FIELDS
 from lungrisk.clinical.screening import body_mass_index
-from lungrisk.patients.questions import FINDINGS, QUESTIONS, SCREENING, Question
+from lungrisk.patients.questions import FINDINGS, LABELS, QUESTIONS, SCREENING, Question
 from lungrisk.patients.values import in_words, parse
 
 #: The form asks about smoking once: each choice is a pair of (smoking, ever_smoked).
@@ -108,5 +111,19 @@ def load(patient: Mapping[str, object], origin: str = "") -> None:
 
 def mark_rest_no() -> None:
     """Fill in the blanks. An answer of "unknown" is an answer, and stays."""
-    for name in _QUICK_NO:
-        st.session_state[key(name)] = held(name) or "No"
+    blank = [name for name in _QUICK_NO if not held(name)]
+    st.session_state.update({key(name): "No" for name in blank})
+    # Some of these are out of sight, further down the form.
+    if decisive := [name for name in FIELDS if name in blank]:
+        st.toast(
+            f"Marked “no”, among others: {listed(decisive)}. Change any that you did not ask.",
+            duration="long",
+        )
+
+
+def with_labels(error: Exception) -> str:
+    """An error about the form, with its labels in place of the fields' names."""
+    labels = LABELS | {
+        question.name: question.label for questions in MEASURES.values() for question in questions
+    }
+    return re.sub(r"^\w+(?=:)|\w+_\w+", lambda name: labels.get(name[0], name[0]), str(error))

@@ -1,7 +1,10 @@
 """Uploading a patient file, seeing how it was read, and correcting that. It stays in the visitor's session."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 import streamlit as st
@@ -11,13 +14,15 @@ from lungrisk.patients import sheets
 from lungrisk.patients.codes import CODINGS
 from lungrisk.patients.headers import FIELDS
 from lungrisk.patients.reading import Choices, PatientFile, fields_by_header, read_patients
+from lungrisk.scoring.bundle import Bundle
 from lungrisk.ui.shell import plain
 
+Result = TypeVar("Result")
 _KEPT = "Only keep"
 _FIELD_BY_LABEL = {_KEPT: None} | {question.label: name for name, question in FIELDS.items()}
 _LIMITS = (
-    f"CSV, TSV or Excel, with a row a patient. Up to {sheets.MAX_BYTES // 2**20} MB, {sheets.MAX_ROWS:,} rows and "
-    f"{sheets.MAX_COLUMNS} columns; a workbook may unpack to {sheets.MAX_UNPACKED_BYTES // 2**20:,} MB. "
+    f"CSV, TSV or Excel, with a row a patient. Up to {sheets.limits.MAX_BYTES // 2**20} MB, {sheets.limits.MAX_ROWS:,} rows and "
+    f"{sheets.limits.MAX_COLUMNS} columns; a workbook may unpack to {sheets.limits.MAX_UNPACKED_BYTES // 2**20:,} MB. "
     "It is held in memory, for you alone."
 )
 
@@ -32,6 +37,17 @@ class _Upload:
     sheet: sheets.Sheet | None = None
     choices: Choices | None = None
     file: PatientFile | None = None
+
+
+#: What has been computed from a file. It goes when the file does.
+_derived: WeakKeyDictionary[PatientFile, dict[Bundle, Any]] = WeakKeyDictionary()
+
+
+def derived(file: PatientFile, bundle: Bundle, compute: Callable[[PatientFile, Bundle], Result]) -> Result:
+    results = _derived.setdefault(file, {})
+    if bundle not in results:
+        results[bundle] = compute(file, bundle)
+    return results[bundle]
 
 
 def has_upload(key: str) -> bool:

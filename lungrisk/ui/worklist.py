@@ -15,7 +15,7 @@ from lungrisk.patients.sheets import read_sheet
 from lungrisk.patients.values import in_words
 from lungrisk.scoring.bundle import Bundle
 from lungrisk.spreadsheets import MOST_EXCEL_CELLS, to_csv, to_excel
-from lungrisk.ui import patient_state
+from lungrisk.ui import patient_state, uploads
 from lungrisk.ui.examples import EXAMPLES, LIST_ONLY_EXAMPLES
 from lungrisk.ui.shell import script
 
@@ -45,20 +45,12 @@ def example_file() -> PatientFile:
 
 
 def _assessed(file: PatientFile, bundle: Bundle) -> tuple[pd.DataFrame, np.ndarray]:
-    held = st.session_state.get("worklist")
-    if not held or held[0] is not file or held[1] is not bundle:
-        results = assess_file(file, bundle)
-        held = st.session_state["worklist"] = (
-            file,
-            bundle,
-            results,
-            worklist_order(results, file.answers["age"]),
-        )
-    return held[2], held[3]
+    results = assess_file(file, bundle)
+    return results, worklist_order(results, file.answers["age"])
 
 
 def show(file: PatientFile, bundle: Bundle) -> None:
-    results, order = _assessed(file, bundle)
+    results, order = uploads.derived(file, bundle, _assessed)
     priority, ages = priorities(results), file.answers["age"]
     counts = priority.value_counts()
     wanted = st.pills(
@@ -140,7 +132,9 @@ def _in_words(
 
 def _downloads(file: PatientFile, results: pd.DataFrame, order: np.ndarray) -> None:
     def whole() -> pd.DataFrame:
-        return beside(file.sheet.cells, results).iloc[order]
+        return beside(
+            file.sheet.cells, results.assign(worklist=priorities(results).map(_WORDS))[["worklist", *results]]
+        ).iloc[order]
 
     too_large = file.sheet.cells.size + results.size > MOST_EXCEL_CELLS
     # Excel reads a CSV as UTF-8 only after a byte-order mark.
@@ -169,8 +163,11 @@ def _open(file: PatientFile, position: int) -> None:
     patient = {
         n: value if QUESTIONS[n].kind == "number" else in_words(n, value) for n, value in values.items()
     }
-    origin = f"Opened from row {file.sheet.cells.index[position]} of the list."
+    own = ", ".join(
+        f"{header} {cell}" for header, cell in file.other_columns.iloc[position][:3].items() if cell
+    )
+    origin = f"Opened from row {file.sheet.cells.index[position]} of the list{own and f': {own}'}."
     if problem := file.problems[position]:
-        origin += f" The row has a problem, and its bad values are left blank here: {problem}"
+        origin += f" Check these answers against the record, because the row has a problem: {problem}."
     patient_state.load(patient, origin)
     st.switch_page(script("patient"))

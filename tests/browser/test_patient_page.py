@@ -68,9 +68,11 @@ def test_a_result_never_outlives_its_answers(visit):
         button(page, name).click()
         expect(score(page)).to_have_text(assess(patient).score_text)
     field(page, "age").fill("![x](http://127.0.0.1:9/x.png) :red[6]")
-    expect(page.get_by_text("age: expected a number from 0 to 120, got '![x](http")).to_be_visible()
+    expect(page.get_by_text("Age: expected a number from 0 to 120, got '![x](http")).to_be_visible()
     expect(score(page)).to_have_count(0)
     expect(page.locator('[data-testid="stAlert"] :is(a, img)')).to_have_count(0)
+    choice(page, "suspicious_xray", "Yes").click()
+    expect(advice(page)).to_contain_text("Refer on the suspected cancer pathway")
 
 
 def test_the_form_works_by_keyboard(visit):

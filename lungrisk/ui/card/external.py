@@ -3,9 +3,10 @@
 import streamlit as st
 
 from lungrisk.clinical.advice import listed
-from lungrisk.patients.labelled import labelled
+from lungrisk.patients.labelled import Labelled, labelled
+from lungrisk.patients.reading import PatientFile
 from lungrisk.research.card import Card
-from lungrisk.research.external import validate
+from lungrisk.research.external import External, validate
 from lungrisk.scoring.bundle import Bundle
 from lungrisk.ui import tabs, uploads
 from lungrisk.ui.card import performance
@@ -33,16 +34,18 @@ def stored(_: Card, bundle: Bundle) -> None:
     performance.calibration_chart(archive.table("calibration"))
 
 
+def _validated(file: PatientFile, bundle: Bundle) -> tuple[Labelled, External]:
+    usable = labelled(file, to_train=False)
+    return usable, validate(bundle, usable)
+
+
 def own_file(_: Card, bundle: Bundle) -> None:
     st.markdown("Test the score on your own patients: a patient file with a `lung_cancer` column.")
     uploads.uploader("A labelled file", _UPLOAD)
     if not uploads.has_upload(_UPLOAD) or (file := uploads.uploaded_file(_UPLOAD)) is None:
         return
-    held = st.session_state.get("validation")
-    if not held or held[0] is not file or held[2].bundle is not bundle:
-        usable = labelled(file, to_train=False)
-        held = st.session_state["validation"] = (file, usable, validate(bundle, usable))
-    _file, usable, result = held
+    usable, result = uploads.derived(file, bundle, _validated)
+    st.markdown(usable.note)
     if usable.warning:
         heading("Rows left out", plain(usable.warning), usable.left_out, "left_out")
     if result.warning:

@@ -8,14 +8,14 @@ from lungrisk.learning.models import SELECTED
 from lungrisk.research import significance as tests
 from lungrisk.research import tables
 from lungrisk.research.export import default_reference
-from lungrisk.ui.charts import chart, table
+from lungrisk.ui.charts import chart, table, with_interval
 from lungrisk.ui.comparison.view import View, pick_metric
 from lungrisk.ui.figures.common import critical_difference, heatmap
 
 _TESTS = {
-    "p_corrected_t_holm": "Corrected t",
-    "p_aligned_ranks_holm": "Aligned ranks",
-    "p_wilcoxon_holm": "Wilcoxon",
+    "p_corrected_t_holm": "p, corrected t",
+    "p_aligned_ranks_holm": "p, aligned ranks",
+    "p_wilcoxon_holm": "p, Wilcoxon",
 }
 
 
@@ -28,12 +28,24 @@ def significance(view: View) -> None:
         st.info("This needs at least two models, and two folds with both outcomes.")
         return
     results = tests.against(values, reference).sort_values("difference", ascending=metric in LOWER_IS_BETTER)
-    named = view.named(results)
+    named = view.named(results).assign(
+        difference=with_interval(results.rename(columns={"difference": "value"}))
+    )
+    stacks = named[results["model"].isin(["stacking", "monotone"])]
     with st.container(border=True):
-        st.markdown(tests.verdict(named, labels[reference], METRICS[metric], metric not in LOWER_IS_BETTER))
+        st.markdown(
+            tests.verdict(
+                view.named(results), labels[reference], METRICS[metric], metric not in LOWER_IS_BETTER
+            )
+        )
+        st.markdown(
+            "\n".join(
+                f"- {row.model} minus {labels[reference]}: {row.difference}" for row in stacks.itertuples()
+            )
+        )
     table(
         f"Each model against {labels[reference]}",
-        "The mean difference over the folds, and Holm-adjusted p-values. Folds share training rows, which only "
+        "The mean difference over the folds with its unadjusted 95% interval, and Holm-adjusted p-values. Folds share training rows, which only "
         "the corrected t-test allows for, so the sentence above rests on it.",
         view.stamped(results.assign(reference=reference, metric=metric)),
         "significance",

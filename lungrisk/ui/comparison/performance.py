@@ -37,7 +37,7 @@ def leakage(view: View) -> None:
     model = view.pick_model("Model", "leakage_model")
     steps = tables.leakage(view.run, model)
     rows = steps.assign(
-        label=steps["variant"].str.capitalize() + " · " + steps["source"] + ": " + steps["step"]
+        label=steps["variant"].str.capitalize() + " · " + steps["source"] + ":<br>" + steps["step"]
     )
     chart(
         "What leakage adds to accuracy",

@@ -88,6 +88,7 @@ def _cohort() -> Cohort | None:
     if (file := uploads.uploaded_file(_UPLOAD)) is None:
         return None
     usable = labelled(file, to_train=True)
+    st.markdown(usable.note)
     if usable.warning:
         st.warning(plain(usable.warning))
     return usable.cohort

@@ -62,7 +62,8 @@ def performance(study: Archive) -> None:
     )
     chart(
         "Accuracy under both protocols",
-        f"Lines are 95% intervals. The paper reports {REPORTED_ACCURACY:.1%} for its fine-tuned ensemble on the data set's own split.",
+        f"Lines are 95% intervals. The paper reports {REPORTED_ACCURACY:.1%} for its fine-tuned ensemble on the data set's own split. "
+        "The deduplicated figure can be the higher one, probably because its folds mix slices of one patient.",
         dots(named, "model", "Accuracy", by="protocol"),
         accuracy,
         "accuracy",

@@ -5,13 +5,11 @@ import streamlit as st
 
 from lungrisk.patients.questions import LABELS, SURVEY
 from lungrisk.patients.values import in_words, labelled
-from lungrisk.research.explanations import METHODS, OUTCOMES, Explanations, Subject
+from lungrisk.research.explanations import FEWEST_SHOWN, METHODS, OUTCOMES, Explanations, Subject
 from lungrisk.ui.charts import chart, profile_chart, table
 from lungrisk.ui.figures import beeswarm
 from lungrisk.ui.figures.common import dots, heatmap
 from lungrisk.ui.figures.waterfall import waterfall
-
-_FEWEST = 10
 
 
 def shap_values(explanations: Explanations, subject: Subject) -> None:
@@ -144,8 +142,8 @@ def dependence(explanations: Explanations, subject: Subject) -> None:
         )
         table(
             "SHAP dependence",
-            f"The mean SHAP value for each answer or decade that {_FEWEST} people share.",
-            means[means["size"] >= _FEWEST].reset_index(),
+            f"The mean SHAP value for each answer or decade that {FEWEST_SHOWN} people share.",
+            means[means["size"] >= FEWEST_SHOWN].reset_index(),
             "dependence",
         )
     profiles = explanations.of("profiles", subject).query("field == @field")

@@ -59,7 +59,9 @@ def dots(
         }
         for (name, rows), colour, symbol in zip(_series(table, by), cycle(SERIES), cycle(_SYMBOLS))
     ]
-    height = rows_high(table[label].nunique(), 24) + 30 * bool(by)
+    height = rows_high(
+        table[label].nunique(), 44 if table[label].str.contains("<br>").any() else 24
+    ) + 30 * bool(by)
     # Series that share a label sit side by side, so that their intervals do not hide each other.
     x, apart = {"title": title, "showgrid": True}, {}
     if table[label].duplicated().any():
@@ -171,7 +173,7 @@ def heatmap(
         "hoverongaps": False,
         "hovertemplate": "%{y}, %{x}: %{text}<extra></extra>",
     }
-    x = {"title": titles[0], "type": "category", "showgrid": False, "dtick": 1}
+    x = {"title": titles[0], "side": "top", "type": "category", "showgrid": False, "dtick": 1}
     y = _categories(trace["y"]) | {"title": titles[1], "showgrid": False}
     return figure([trace], max(260, 70 + rows_high(len(matrix), 28)), x, y)
 

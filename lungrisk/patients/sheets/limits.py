@@ -1,0 +1,33 @@
+"""How large a file may be. Each limit is checked before the work that it guards."""
+
+import re
+import zipfile
+
+from lungrisk.errors import LungRiskError
+
+MAX_BYTES = 400 * 2**20
+MAX_UNPACKED_BYTES = 1500 * 2**20
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 500
+MAX_CELLS = 80_000_000
+
+
+def check(count: int, most: int, unit: str) -> None:
+    if count > most:
+        raise LungRiskError(f"The file has {count:,} {unit}, and the limit is {most:,}. Split it into parts.")
+
+
+def check_shape(rows: int, columns: int) -> None:
+    check(columns, MAX_COLUMNS, "columns")
+    check(rows - 1, MAX_ROWS, "rows")
+    check(rows * columns, MAX_CELLS, "cells")
+
+
+def check_unpacked(book: zipfile.ZipFile) -> None:
+    check(sum(part.file_size for part in book.infolist()), MAX_UNPACKED_BYTES, "bytes once unpacked")
+    # One stray cell far from the rest would make the reader allocate the whole rectangle.
+    for part in book.namelist():
+        with book.open(part) as content:
+            if corner := re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', content.read(4096)):
+                columns = sum(26**place * (letter - 64) for place, letter in enumerate(corner[1][::-1]))
+                check(int(corner[2]) * columns, MAX_CELLS, "cells up to its last used one")
