@@ -93,7 +93,12 @@ def run(folder):
             open_page(name)
             report(f"Load {title} afresh", "page", "warm server", Cost(timed(open_page, [name] * 3).seconds))
         open_page("comparison")
-        for control in ("Every model", "Tuning, folds and seed", "Refit what the shown run has fitted"):
+        for control in (
+            "Run, save or open",
+            "Every model",
+            "Tuning, folds and seed",
+            "Refit what the shown run has fitted",
+        ):
             page.get_by_text(control).first.click()
             settle(page)
         page.locator(".st-key-start button").click()

@@ -9,9 +9,6 @@ from lungrisk.ui.shell import enter, plain
 
 enter()
 
-with st.sidebar:
-    setup.show()
-
 run = setup.current_run()
 whose = f"Your run ({run.archive.meta['fits_made']:,} new fits)" if setup.RUN.result else "The shipped run"
 with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -20,6 +17,8 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         f"{whose}: {len(run.settings.models)} models on the {len(run.cohort):,}-person {run.cohort.noun}, "
         f"in {run.settings.folds} folds, seed {run.settings.seed}."
     )
+with st.expander("Run, save or open a comparison", icon=":material/tune:"):
+    setup.show()
 setup.RUN.show_status()
 with st.container():
     for (model, reason), _ in (

@@ -9,10 +9,9 @@ from lungrisk.ui.shell import enter
 
 enter()
 
-with st.sidebar:
-    table = setup.show()
-
 st.title("County mortality", anchor=False)
+with st.expander("Get the data, or run the study", icon=":material/tune:"):
+    table = setup.show()
 study = setup.RUN.study_or(
     shipped_study(), "These are associations between counties. They say nothing about any individual."
 )

@@ -9,10 +9,9 @@ from lungrisk.ui.shell import enter
 
 enter()
 
-with st.sidebar:
-    setup.show()
-
 st.title("CT slices", anchor=False)
+with st.expander("Run the study", icon=":material/tune:"):
+    setup.show()
 study = setup.RUN.study_or(
     shipped_study(), "Every figure here is optimistic, and nothing here is for diagnosis."
 )

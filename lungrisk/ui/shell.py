@@ -23,8 +23,7 @@ PAGES = {
     "Research": {"comparison": "Model comparison", "county": "County mortality", "ct": "CT slices"},
 }
 _HOME = "patient"
-#: The patient form needs room for two answers side by side; the studies need theirs for charts.
-_FORM_WIDTH, _SETUP_WIDTH = 420, 290
+_SIDEBAR_WIDTH = 420
 #: Streamlit always writes a multiselect's choices in white, which the dark theme's accent is too light for.
 _STYLE = "<style>[data-testid=stMultiSelect] [data-tag] { color: light-dark(white, #11181D) }</style>"
 _navigating = ContextVar("navigating", default=False)
@@ -51,8 +50,7 @@ def navigate() -> None:
     sections["Clinic"].append(st.Page(script(_HOME), title="Patient", visibility="hidden"))
     page = st.navigation(sections, position="top")
     icon = (ASSETS / "icon.svg").read_text()
-    width = _FORM_WIDTH if page.title == "Patient" else _SETUP_WIDTH
-    st.set_page_config(f"{page.title} · LungRisk", icon, layout="wide", initial_sidebar_state=width)
+    st.set_page_config(f"{page.title} · LungRisk", icon, layout="wide", initial_sidebar_state=_SIDEBAR_WIDTH)
     st.logo((ASSETS / "logo.svg").read_text(), size="large")
     st.html(_STYLE)
     st.caption(DISCLAIMER)

@@ -1,6 +1,6 @@
 """Setting up a comparison, and saving and opening runs."""
 
-from typing import Final
+from typing import Any, Final
 
 import streamlit as st
 
@@ -27,7 +27,25 @@ def current_run() -> Run:
 
 
 def show() -> None:
-    st.header("Run a comparison", anchor=False)
+    what, how = st.columns(2, gap="large")
+    with what:
+        models = _models()
+    with how:
+        choices = _protocol(models)
+    with errors_shown():
+        cohort = _cohort()
+        if st.button(
+            "Run", icon=":material/play_arrow:", width=200, disabled=RUN.busy or cohort is None, key="start"
+        ):
+            for name in models:
+                extras.require(model_named(name).needs)
+            earlier = None if choices.pop("fresh") else current_run()
+            RUN.start("lungrisk.research.comparison:compare", Settings(models, **choices), cohort, earlier)
+            st.rerun()
+    _save_and_open()
+
+
+def _models() -> tuple[str, ...]:
     if st.toggle("Every model", key="setup_all", persist_state=_KEPT):
         models = list(DEFAULT_MODELS)
     else:
@@ -38,8 +56,11 @@ def show() -> None:
             "Combined by", BLEND_LABELS, 1, BLEND_LABELS.__getitem__, key="setup_blend", persist_state=_KEPT
         )
         st.caption("With two or more members, it joins the run.")
-    if len(members) > 1:
-        models = [*models, f"{blend}:{'+'.join(members)}"]
+    return (*models, f"{blend}:{'+'.join(members)}") if len(members) > 1 else tuple(models)
+
+
+def _protocol(models: tuple[str, ...]) -> dict[str, Any]:
+    """The rest of the settings, and whether to start `fresh`."""
     variants = st.pills(
         "Variants",
         VARIANTS,
@@ -53,30 +74,20 @@ def show() -> None:
         "Protocols", PROTOCOLS, ["honest"], PROTOCOLS.__getitem__, key="setup_protocols", persist_state=_KEPT
     )
     with st.expander("Tuning, folds and seed"):
-        tuning = st.selectbox(
-            "Tuning", TUNINGS, 0, TUNINGS.__getitem__, key="setup_tuning", persist_state=_KEPT
-        )
-        folds = st.number_input("Folds", *FOLD_LIMITS, 10, key="setup_folds", persist_state=_KEPT)
-        seed = st.number_input("Seed", 0, 2**31, 0, key="setup_seed", persist_state=_KEPT)
-        curves = st.toggle(
-            "Learning curves (about three times as long)", key="setup_curves", persist_state=_KEPT
-        )
-        fresh = st.toggle("Refit what the shown run has fitted", key="setup_fresh", persist_state=_KEPT)
-    with errors_shown():
-        cohort = _cohort()
-        blocked = RUN.busy or cohort is None
-        if st.button("Run", icon=":material/play_arrow:", width="stretch", disabled=blocked, key="start"):
-            for name in models:
-                extras.require(model_named(name).needs)
-            ordered = tuple(name for name in PROTOCOLS if name in protocols)
-            settings = Settings(
-                tuple(models), tuple(variants), ordered, tuning, folds, seed, tuple(models * curves)
-            )
-            RUN.start(
-                "lungrisk.research.comparison:compare", settings, cohort, None if fresh else current_run()
-            )
-            st.rerun()
-    _save_and_open()
+        return {
+            "variants": variants,
+            "protocols": [name for name in PROTOCOLS if name in protocols],
+            "tuning": st.selectbox(
+                "Tuning", TUNINGS, 0, TUNINGS.__getitem__, key="setup_tuning", persist_state=_KEPT
+            ),
+            "folds": st.number_input("Folds", *FOLD_LIMITS, 10, key="setup_folds", persist_state=_KEPT),
+            "seed": st.number_input("Seed", 0, 2**31, 0, key="setup_seed", persist_state=_KEPT),
+            "curves": models
+            * st.toggle(
+                "Learning curves (about three times as long)", key="setup_curves", persist_state=_KEPT
+            ),
+            "fresh": st.toggle("Refit what the shown run has fitted", key="setup_fresh", persist_state=_KEPT),
+        }
 
 
 def _cohort() -> Cohort | None:

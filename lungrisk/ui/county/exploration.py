@@ -48,9 +48,8 @@ def rates(study: Archive, data: pd.DataFrame | None) -> None:
         reading = (
             f"{RATE} a year, from the stack, which was trained on 70% of these counties. Darker is higher."
         )
-        reading += (
-            " Observed rates and the factors need the county table; the sidebar says how to get it."
-            * (data is None)
+        reading += " Observed rates and the factors need the county table; see “Get the data” above." * (
+            data is None
         )
     else:
         values = data[name]

@@ -50,7 +50,9 @@ def show(study: Archive, data: pd.DataFrame | None) -> None:
             "observed",
         )
     else:
-        st.info("Observed against predicted needs the table that this study was run on; see the sidebar.")
+        st.info(
+            "Observed against predicted needs the table that this study was run on; see “Get the data” above."
+        )
     choices = study.table("choices", model=model).query("weight != 0")
     table(
         "What it chose",

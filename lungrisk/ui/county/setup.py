@@ -44,32 +44,29 @@ def _table() -> pd.DataFrame | None:
 
 def show() -> pd.DataFrame | None:
     """The table, if there is one."""
-    table = None
-    st.header("The county table", anchor=False)
-    with errors_shown():
+    table, (data, running) = None, st.columns(2, gap="large")
+    with data, errors_shown():
         table = _table()
-    if table is None:
-        st.markdown(
-            "The table does not ship with LungRisk. To map its values or run the study, download it, upload it, "
-            f"or put `county/{FILE_NAME}` under `LUNGRISK_DATA`."
-        )
-    else:
-        st.markdown(f"Read {len(table):,} counties.")
-    st.header("Run the study", anchor=False)
-    if extra_is_there("county"):
-        sub_models = st.number_input(
-            "Random-search candidates (the paper: 147)", 5, MOST_SUB_MODELS, Settings.sub_models
-        )
-        folds = st.number_input("Folds (the paper: 10)", 3, 10, Settings.folds)
-        seed = st.number_input("Seed", 0, 2**31, 0)
-        if st.button(
-            "Run",
-            icon=":material/play_arrow:",
-            width="stretch",
-            disabled=table is None or RUN.busy,
-            key="start",
-        ):
-            with errors_shown():
-                RUN.start("lungrisk.county.study:run_study", table, Settings(sub_models, folds, seed=seed))
-                st.rerun()
+    data.markdown(
+        "The table does not ship with LungRisk. To map its values or run the study, download it, upload it, "
+        f"or put `county/{FILE_NAME}` under `LUNGRISK_DATA`."
+        if table is None
+        else f"Read {len(table):,} counties."
+    )
+    with running, errors_shown():
+        if extra_is_there("county"):
+            _run(table)
     return table
+
+
+def _run(table: pd.DataFrame | None) -> None:
+    sub_models = st.number_input(
+        "Random-search candidates (the paper: 147)", 5, MOST_SUB_MODELS, Settings.sub_models
+    )
+    folds = st.number_input("Folds (the paper: 10)", 3, 10, Settings.folds)
+    seed = st.number_input("Seed", 0, 2**31, 0)
+    if st.button(
+        "Run", icon=":material/play_arrow:", width=200, disabled=table is None or RUN.busy, key="start"
+    ):
+        RUN.start("lungrisk.county.study:run_study", table, Settings(sub_models, folds, seed=seed))
+        st.rerun()

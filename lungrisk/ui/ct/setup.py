@@ -11,7 +11,6 @@ RUN = Slot("ct")
 
 
 def show() -> None:
-    st.header("Run the study", anchor=False)
     if not extra_is_there("deep"):
         return
     backbones = st.multiselect(
@@ -34,7 +33,7 @@ def show() -> None:
     if st.button(
         "Run" if folder else "Download and run",
         icon=":material/play_arrow:",
-        width="stretch",
+        width=200,
         disabled=RUN.busy,
         key="start",
     ):

@@ -154,8 +154,8 @@ def dependence(explanations: Explanations, subject: Subject) -> None:
 
 def interactions(explanations: Explanations, subject: Subject) -> None:
     pairs, order = explanations.of("interactions", subject), list(SURVEY)
-    matrix = pairs.pivot(index="other", columns="field", values="points").reindex(
-        index=order[1:], columns=order[:-1]
+    matrix = pairs.pivot(index="field", columns="other", values="points").reindex(
+        index=order[:-1], columns=order[1:]
     )
     chart(
         "Pairwise interactions",
