@@ -26,15 +26,22 @@ class Column(NamedTuple):
 
     @classmethod
     def of(cls, cells: pd.Series) -> "Column":
-        position, texts = cells.factorize()
+        # A category that no row has, such as the header, is read and never used.
+        position, texts = (
+            (cells.cat.codes.to_numpy(), cells.cat.categories)
+            if cells.dtype == "category"
+            else cells.factorize()
+        )
         return cls(texts.astype(str).str.normalize("NFKC").str.strip().tolist(), position)
 
     def numbers(self, question: Question) -> dict[float, int]:
         """How often each number occurs. Nothing if words are commoner: there a number is a slip."""
         numbers: dict[float, int] = {}
         words = 0
-        for text, count in zip(self.texts, np.bincount(self.position).tolist(), strict=True):
-            if (number := as_number(text)) is not None:
+        for text, count in zip(
+            self.texts, np.bincount(self.position, minlength=len(self.texts)).tolist(), strict=True
+        ):
+            if count and (number := as_number(text)) is not None:
                 numbers[number] = numbers.get(number, 0) + count
             elif in_two_words(question, text.lower()) is not None:
                 words += count

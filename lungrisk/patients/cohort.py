@@ -14,10 +14,10 @@ SURVEY_FILE = ASSETS / "survey_lung_cancer.csv"
 
 def as_bits(flags: np.ndarray) -> np.ndarray:
     """One integer a row of `flags` (rows, 15). Bit i is the flag of `BINARY[i]`; age is left out."""
-    return flags @ _BIT_VALUES
+    return (flags.astype(np.float32) @ _BIT_VALUES).astype(np.int64)
 
 
-_BIT_VALUES = np.insert(1 << np.arange(len(BINARY)), AGE_COLUMN, 0)
+_BIT_VALUES = np.insert(1 << np.arange(len(BINARY)), AGE_COLUMN, 0).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)

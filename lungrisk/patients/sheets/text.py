@@ -3,7 +3,6 @@
 import csv
 import io
 import itertools
-from concurrent.futures import ThreadPoolExecutor
 
 import chardet
 import numpy as np
@@ -35,21 +34,24 @@ def read_text(data: bytes) -> Sheet:
         header = tops[delimiter][position := header_position(tops[delimiter])]
         limits.check_shape(max(data.count(b"\n"), data.count(b"\r")), len(header))
         kinds = ["category" if field_for(name) else "str" for name in header] + ["category"] * _SPARE
-        with ThreadPoolExecutor(1) as other_core:
-            reading = other_core.submit(
-                pd.read_csv,
-                io.BytesIO(data),
-                sep=delimiter,
-                encoding=encoding,
-                names=range(len(kinds)),
-                dtype=dict(enumerate(kinds)),
-                skiprows=position,
-                na_filter=False,
-                skip_blank_lines=False,
-            )
-            # pandas pads every row to one width, so it cannot say how many cells each had.
-            widths = np.fromiter(map(len, csv.reader(lines(), delimiter=delimiter)), int)[position + 1 :]
-            cells = reading.result()[1:]
+        cells = pd.read_csv(
+            io.BytesIO(data),
+            sep=delimiter,
+            encoding=encoding,
+            names=range(len(kinds)),
+            dtype=dict(enumerate(kinds)),
+            skiprows=position,
+            na_filter=False,
+            skip_blank_lines=False,
+        )[1:]
+        # pandas pads every row to one width, so it cannot say how many cells each had.
+        quoted = b'"' in data
+        counts = (
+            map(len, csv.reader(lines(), delimiter=delimiter))
+            if quoted
+            else (line.count(delimiter) + 1 for line in lines())
+        )
+        widths = np.fromiter(counts, int)[position + 1 :]
     except (UnicodeError, csv.Error):
         raise LungRiskError(
             f"{NOT_A_TABLE} If it is text, close any open quote and save it as UTF-8."
@@ -61,7 +63,7 @@ def read_text(data: bytes) -> Sheet:
         ) from None
     if len(widths) != len(cells):
         raise LungRiskError(f"{NOT_A_TABLE} If it is text, its quotes or line endings are damaged.")
-    faults = _faults(cells, widths, len(header), delimiter if b'"' in data else None)
+    faults = _faults(cells, widths, len(header), delimiter if quoted else None)
     return as_sheet(cells, header, position, f"{encoding} text separated by {_DELIMITERS[delimiter]}", faults)
 
 
