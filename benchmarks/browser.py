@@ -7,7 +7,8 @@ from tests.browser.harness import settle
 
 _UNTIL_CHANGED = """(target, selector) => new Promise(resolve => {
     const drawn = () => [...document.querySelectorAll(selector)].map(
-        element => element.textContent + element.querySelector('.point')?.outerHTML).join();
+        element => element.closest('[role=tabpanel]')?.id + element.textContent
+            + element.querySelector('.point')?.outerHTML).join();
     const before = drawn(), started = performance.now();
     const check = () => drawn() && drawn() !== before
         ? resolve(performance.now() - started) : requestAnimationFrame(check);

@@ -6,6 +6,7 @@ import numpy as np
 from imblearn.over_sampling import SMOTE
 from imblearn.pipeline import make_pipeline
 from sklearn.ensemble import StackingClassifier, VotingClassifier
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.preprocessing import MinMaxScaler
 
@@ -40,7 +41,10 @@ def scikit_learn(run):
         estimators = list(single.values())
         for five in ([LEARNERS[name] for name in top], SELECTED):
             members = [(member.name, single[member.name]) for member in five]
-            estimators += [VotingClassifier(members, voting="soft"), StackingClassifier(members)]
+            estimators += [
+                VotingClassifier(members, voting="soft"),
+                StackingClassifier(members, LogisticRegression()),
+            ]
         for estimator in estimators:
             folds = PredefinedSplit(evaluation.fold)
             cross_val_predict(estimator, survey().X, survey().y, cv=folds, n_jobs=-1, method="predict_proba")

@@ -41,8 +41,9 @@ def run(folder):
     )
     pixels, ours, theirs = slices.pixels[:: len(slices.pixels) // 64][:64], [], []
     for name in study.table("costs")["model"]:
+        size = {"img_size": 224} if name == "dinov2" else {}
         plain, backbone = (
-            timm.create_model(hub_name(name), pretrained=True, num_classes=0).eval(),
+            timm.create_model(hub_name(name), pretrained=True, num_classes=0, **size).eval(),
             Backbone(name).frozen(),
         )
         eager(plain, pixels[:32]), backbone.features(pixels[:8])  # Each prepares its kernels.

@@ -67,4 +67,4 @@ def run(folder):
         )
 
 
-DRAWN = "[role=tabpanel] :is(.main-svg:has(.trace, .hm), [data-testid=stDataFrame] table, [data-testid=stFileUploader])"
+DRAWN = "[role=tabpanel] :is(.main-svg:has(.trace, .hm), [data-testid=stDataFrame] canvas, [data-testid=stFileUploader])"

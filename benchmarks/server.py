@@ -3,6 +3,7 @@
 import asyncio
 import random
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import psutil
@@ -17,7 +18,7 @@ from lungrisk.ui.shell import PAGES
 from tests.browser.harness import LAPTOP, LUNGRISK, button, chromium, serve, settle
 
 VISITORS, SECONDS = 20, 90
-DRAWN = "[data-testid=stMain] :is(.point, .choroplethlocation, [data-testid=stDataFrame] table), .st-key-answer_age"
+DRAWN = "[data-testid=stMain] :is(.point, .choroplethlocation, [data-testid=stDataFrame] canvas), .st-key-answer_age"
 
 
 class Visitor:
@@ -103,7 +104,8 @@ def run(folder):
             settle(page)
         page.locator(".st-key-start button").click()
         button(page, "Cancel").wait_for()
-        waits, memory = asyncio.run(crowd(server))
+        with ThreadPoolExecutor(1) as thread:  # Playwright has this thread's event loop.
+            waits, memory = thread.submit(asyncio.run, crowd(server)).result()
         assert button(page, "Cancel").is_visible(), "the comparison ended before the visitors did"
         button(page, "Cancel").click()
         size = f"{len(waits)} results; {memory[len(memory) // 2]:.0f} MB halfway"

@@ -136,9 +136,12 @@ def test_a_chosen_sensitivity_is_just_reached(bundle, aim):
 
 def test_a_sites_beeswarm_cannot_be_joined_into_patients(bundle):
     explanations = explanations_of(bundle)
-    trace = beeswarm(explanations.shap(SCORE), explanations.patients(), identify=False).to_dict()["data"][0]
-    assert "text" not in trace and "customdata" not in trace
-    assert (np.diff(np.reshape(trace["x"], (15, -1))) >= 0).all()
+    shap, patients = explanations.shap(SCORE), explanations.patients()
+    traces = beeswarm(shap, patients, identify=False).to_dict()["data"]
+    assert not any({"hovertext", "customdata"} & set(trace) for trace in traces)
+    assert sum(len(trace["x"]) for trace in traces) == shap.size
+    top_row = [x for x, y in zip(traces[0]["x"], traces[0]["y"], strict=True) if y < 0.5]
+    assert top_row == sorted(top_row)
 
 
 def test_the_command_writes_the_same_tables(bundle, tmp_path):

@@ -103,8 +103,9 @@ class Lime:
         matches = self._age_matches[age_bin]
         ages = np.array([matches, 1 - matches]) @ self._ages[age_bin]
         mean = square = 0.0
+        cells = patterns[:, None] + ways
         for age in np.flatnonzero(ages):
-            scores = np.dot(self._table.points[age].take(patterns[:, None] + ways), shares)
+            scores = np.dot(self._table.points[age].take(cells), shares)
             mean += ages[age] * (scores @ chance)
             square += ages[age] * (scores**2 @ chance)
         chances = np.insert(yes, AGE_COLUMN, matches)

@@ -17,6 +17,7 @@ from lungrisk.learning.learners import Learner
 from lungrisk.learning.models import Model
 from lungrisk.progress import Progress, part, silent
 
+_ROWS_AT_ONCE = 1 << 14
 #: From a learner to the settings of it that tuning compares.
 Search = Callable[[Learner], list[Learner]]
 
@@ -46,7 +47,11 @@ class Predictor:
     blend: Blend
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
-        return self.blend(np.column_stack([output(pipeline, X) for pipeline in self.pipelines]))
+        # In parts, so that a network's hidden layers stay small.
+        parts = np.split(X, range(_ROWS_AT_ONCE, len(X), _ROWS_AT_ONCE))
+        return self.blend(
+            np.vstack([np.column_stack([output(p, rows) for p in self.pipelines]) for rows in parts])
+        )
 
 
 @dataclass(eq=False)

@@ -105,9 +105,10 @@ def _advice(advice: Advice) -> None:
             ],
         )
     )
-    with st.container(key="advice"):
-        if advice.action == "none" and not advice.alert:
-            st.container(border=True).markdown(body)
+    neutral = advice.action == "none" and not advice.alert
+    with st.container(border=neutral, key="advice"):
+        if neutral:
+            st.markdown(body)
         elif advice.action == "refer":
             st.error(body, icon=":material/emergency:")
         else:
@@ -131,23 +132,21 @@ def _score(assessment: Assessment) -> None:
         )
         warning = assessment.caution and f"**{assessment.caution}**"
         check = assessment.bundle.external_check and f":small[{plain(assessment.bundle.external_check)}]"
-        st.container(width=545).markdown(
-            "  \n".join(filter(None, [warning, assessment.score_meaning, *notes, check]))
-        )
+        st.markdown("  \n".join(filter(None, [warning, assessment.score_meaning, *notes, check])), width=545)
 
 
 def _details(assessment: Assessment) -> None:
-    views = {"Why this score: LIME": _lime, "Shapley values": _shapley} if assessment.band else {}
+    views = (
+        {"Why this score: LIME": _lime, "Shapley values": _shapley, "What if": _what_if}
+        if assessment.band
+        else {}
+    )
     show_open(views | {"For the record": lambda a: record.show(a, redraw)}, "patient_tab", assessment)
 
 
 def _lime(assessment: Assessment) -> None:
-    st.caption(
-        "Each bar is how far this answer, instead of another, moves the score of similar patients. "
-        f"Local fit: R² {assessment.lime_fit:.2f}."
-    )
-    st.html(bars(assessment.lime_bars))
-    _what_if(assessment)
+    reading = "Each bar is how far this answer, instead of another, moves the score of similar patients."
+    st.html(bars(assessment.lime_bars, caption=f"{reading} Local fit: R² {assessment.lime_fit:.2f}."))
 
 
 def _shapley(assessment: Assessment) -> None:
@@ -156,17 +155,15 @@ def _shapley(assessment: Assessment) -> None:
     st.caption(reading)
     steps = {assessment.label(name): points for name, points in assessment.shap.items()}
     draw(waterfall(mean, steps, f"{noun.capitalize()} mean", "This patient"), reading, "shapley")
-    _what_if(assessment)
 
 
 def _what_if(assessment: Assessment) -> None:
-    st.header("What if one answer were different?", anchor=False)
-    st.caption(
-        "These are the model's associations. They do not show a benefit or harm from changing anything. "
+    reading = (
+        "How the score moves if one answer is different. This is the model's association, not a benefit or harm of changing anything. "
         "Modifiable answers (✎) come first."
     )
     changes = {
         f"{'✎ ' * QUESTIONS[name].modifiable}{assessment.label(name)} → {in_words(name, answer)}": points
         for name, answer, _, points in assessment.what_if
     }
-    st.html(bars(changes, "Change"))
+    st.html(bars(changes, "Change", reading))

@@ -14,6 +14,7 @@ _STYLE = f"""<style>
 .bars {{ width: 100%; border-collapse: collapse; font-size: .95rem }}
 .bars th, .bars td {{ padding: 2px 8px; text-align: right; font-weight: 400; white-space: nowrap }}
 .bars td:last-child {{ width: 100%; min-width: 110px; padding-right: 0 }}
+.bars caption {{ caption-side: top; text-align: left; color: inherit; font-size: .875rem; padding: 0 0 .6rem }}
 .bars thead th {{ font-size: .85rem }}
 .bars thead th:last-child {{ text-align: center }}
 @media (max-width: 1000px) {{ .bars tbody th {{ white-space: normal; min-width: 11rem }} }}
@@ -23,7 +24,7 @@ _STYLE = f"""<style>
 </style>"""
 
 
-def bars(points: Mapping[str, float], heading: str = "Answer") -> str:
+def bars(points: Mapping[str, float], heading: str = "Answer", caption: str = "") -> str:
     low, high = min([0, *points.values()]), max([0, *points.values()])
     scale = 100 / max(high - low, 1)
     rows = "".join(
@@ -33,4 +34,4 @@ def bars(points: Mapping[str, float], heading: str = "Answer") -> str:
         for label, value in points.items()
     )
     head = f"<th>{escape(heading)}</th><th>Points</th><th>← lowers · raises →</th>"
-    return f'{_STYLE}<table class="bars"><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>'
+    return f'{_STYLE}<table class="bars"><caption>{escape(caption)}</caption><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>'

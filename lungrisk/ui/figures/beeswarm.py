@@ -12,7 +12,7 @@ from lungrisk.ui.figures.style import NEUTRAL, figure, rows_high
 
 _BINS = 110
 # Not the pair that means "raises" and "lowers": here colour is the answer.
-_LOW, _HIGH = "#45C2CF", "#B02A7C"
+_COLOURS = ("#45C2CF", "#609CBA", "#7A76A6", "#955091", "#B02A7C")
 
 
 def swarm_offsets(values: np.ndarray, width: float) -> np.ndarray:
@@ -23,20 +23,17 @@ def swarm_offsets(values: np.ndarray, width: float) -> np.ndarray:
     return offsets * 0.42 / max(abs(offsets).max(), 5)
 
 
-def _marker(shade: np.ndarray, low: str, high: str) -> dict[str, Any]:
-    colourbar = {
-        "tickvals": [0, 1],
-        "ticktext": [low, high],
-        "thickness": 10,
-    }
-    return {
-        "color": shade,
-        "colorscale": [[0, _LOW], [1, _HIGH]],
-        "cmin": 0,
-        "cmax": 1,
-        "size": 6,
-        "colorbar": colourbar | {"len": 0.5, "outlinewidth": 0},
-    }
+def _coloured(shades: np.ndarray, ends: tuple[str, str], points: dict[str, Any], **common: Any) -> list[dict]:
+    """A trace for each shade from 0 to 1. Plotly draws one colour a trace much faster than one a point."""
+    steps = np.rint(shades * (len(_COLOURS) - 1))
+    names = {0: ends[0], len(_COLOURS) - 1: ends[1]}
+    return [
+        {"type": "scatter", "mode": "markers", "marker": {"color": colour, "size": 6}}
+        | {"name": names.get(step, ""), "showlegend": step in names}
+        | {name: np.asarray(values)[steps == step].tolist() for name, values in points.items()}
+        | common
+        for step, colour in enumerate(_COLOURS)
+    ]
 
 
 def _shades(answers: pd.DataFrame) -> pd.DataFrame:
@@ -54,16 +51,8 @@ def beeswarm(shap: pd.DataFrame, patients: pd.DataFrame, identify: bool) -> go.F
         np.take_along_axis(m, shown, 1) for m in (values, _shades(patients)[order].to_numpy().T)
     )
     width = max(np.ptp(values), 1e-6) / _BINS
-    trace: dict[str, Any] = {
-        "type": "scatter",
-        "mode": "markers",
-        "x": values.ravel().round(3).tolist(),
-        "y": np.concatenate([row + swarm_offsets(v, width) for row, v in enumerate(values)])
-        .round(3)
-        .tolist(),
-        "marker": _marker(shades.ravel().round(2), "No, female,<br>younger", "Yes, male,<br>older"),
-        "hoverinfo": "skip",
-    }
+    heights = np.concatenate([row + swarm_offsets(v, width) for row, v in enumerate(values)])
+    points: dict[str, Any] = {"x": values.ravel().round(2), "y": heights.round(2)}
     if identify:
         who = [
             f"Patient {number}: {in_words('sex', sex)}, {age:g}, {'with' if cancer else 'without'} cancer"
@@ -72,11 +61,23 @@ def beeswarm(shap: pd.DataFrame, patients: pd.DataFrame, identify: bool) -> go.F
         text = [
             f"{w}<br>{labelled(name, a)}" for name in order for w, a in zip(who, patients[name], strict=True)
         ]
-        trace |= {"customdata": list(shap.index) * len(order), "text": text, "hoverinfo": "text+x"}
+        points |= {"customdata": list(shap.index) * len(order), "hovertext": text}
+    ends = ("No, female or younger", "Yes, male or older")
+    traces = _coloured(shades.ravel(), ends, points, hoverinfo="text+x" if identify else "skip")
     x = {"title": "← lowers · SHAP value, in points · raises →", "zeroline": True, "zerolinecolor": NEUTRAL}
     y = {"tickvals": list(range(len(order))), "ticktext": [LABELS[name] for name in order]}
     y_axis = y | {"range": [len(order) - 0.4, -0.6], "zeroline": False}
-    return figure([trace], rows_high(len(order), 32), x, y_axis, hovermode="closest", dragmode=False)
+    # To fit the margins itself, Plotly would draw every point twice.
+    fixed, margin = {"automargin": False}, {"l": 160, "r": 10, "t": 44, "b": 64}
+    return figure(
+        traces,
+        rows_high(len(order), 34),
+        x | fixed,
+        y_axis | fixed,
+        margin=margin,
+        hovermode="closest",
+        dragmode=False,
+    )
 
 
 def dependence(shap: pd.DataFrame, patients: pd.DataFrame, field: str, colour: str) -> go.Figure:
@@ -87,14 +88,6 @@ def dependence(shap: pd.DataFrame, patients: pd.DataFrame, field: str, colour: s
             if (rows := patients[field].to_numpy() == answer).any():
                 x[rows] += swarm_offsets(values[rows], max(np.ptp(values), 1e-6) / 60) * 0.8
         axis |= {"tickvals": [0, 1], "ticktext": [in_words(field, answer).capitalize() for answer in (0, 1)]}
-    ends = ["Younger", "Older"] if colour == "age" else [labelled(colour, answer) for answer in (0, 1)]
-    marker = _marker(_shades(patients)[colour].to_numpy(), *ends)
-    trace = {
-        "type": "scatter",
-        "mode": "markers",
-        "x": x.tolist(),
-        "y": values.tolist(),
-        "marker": marker,
-        "hoverinfo": "y",
-    }
-    return figure([trace], 380, axis, {"title": "SHAP value, in points"})
+    ends = ("Younger", "Older") if colour == "age" else (labelled(colour, 0), labelled(colour, 1))
+    traces = _coloured(_shades(patients)[colour].to_numpy(), ends, {"x": x, "y": values}, hoverinfo="y")
+    return figure(traces, 380, axis, {"title": "SHAP value, in points"})
