@@ -85,6 +85,28 @@ def profile_chart(profiles: "pd.DataFrame", titles: tuple[str, str]) -> None:
     )
 
 
+def curve_charts(points: "pd.DataFrame", by: str, download: "pd.DataFrame") -> None:
+    """ROC and precision-recall curves, a line for each value of `by`."""
+    from lungrisk.ui.figures.common import lines
+
+    roc = lines(points, "false_positive_rate", "recall", ("False positive rate", "Recall"), by, diagonal=True)
+    chart(
+        "ROC curves",
+        "The nearer the top left corner, the better. The dotted line is chance.",
+        roc,
+        download,
+        "roc",
+    )
+    precision = lines(points, "recall", "precision", ("Recall", "Precision"), by)
+    chart(
+        "Precision and recall",
+        "The nearer the top right corner, the better.",
+        precision,
+        download,
+        "precision_recall",
+    )
+
+
 def in_words(column: str) -> str:
     """A column's name as a heading."""
     return column if column[:1].isupper() else column.replace("_", " ").capitalize()

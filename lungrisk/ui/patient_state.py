@@ -7,9 +7,8 @@ from collections.abc import Mapping
 import streamlit as st
 
 from lungrisk.clinical.advice import listed
-from lungrisk.clinical.referral import FIELDS
 from lungrisk.clinical.screening import body_mass_index
-from lungrisk.patients.questions import FINDINGS, LABELS, QUESTIONS, SCREENING, Question
+from lungrisk.patients.questions import FINDINGS, LABELS, QUESTIONS, REFERRAL_SYMPTOMS, SCREENING, Question
 from lungrisk.patients.values import in_words, parse
 
 #: The form asks about smoking once: each choice is a pair of (smoking, ever_smoked).
@@ -114,9 +113,9 @@ def mark_rest_no() -> None:
     blank = [name for name in _QUICK_NO if not held(name)]
     st.session_state.update({key(name): "No" for name in blank})
     # Some of these are out of sight, further down the form.
-    if decisive := [name for name in FIELDS if name in blank]:
+    if decisive := [name for name in blank if QUESTIONS[name].group == REFERRAL_SYMPTOMS]:
         st.toast(
-            f"Marked “no”, among others: {listed(decisive)}. Change any that you did not ask.",
+            f"Also marked “no”: {listed(decisive)}.",
             duration="long",
         )
 

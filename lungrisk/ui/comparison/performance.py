@@ -4,7 +4,7 @@ import streamlit as st
 
 from lungrisk.learning.metrics import LOWER_IS_BETTER, METRICS
 from lungrisk.research import tables
-from lungrisk.ui.charts import chart, table, with_interval
+from lungrisk.ui.charts import chart, curve_charts, table, with_interval
 from lungrisk.ui.comparison.view import View, pick_metric
 from lungrisk.ui.figures.common import confusion, dots, lines
 
@@ -97,23 +97,7 @@ def folds(view: View) -> None:
 
 def curves(view: View) -> None:
     points = tables.curves(view.evaluation, view.pick_models("curves_models", ["lr", "stacking", "monotone"]))
-    named, download = view.named(points), view.stamped(points)
-    chart(
-        "ROC curves",
-        "The nearer the top left corner, the better. The dotted line is chance.",
-        lines(
-            named, "false_positive_rate", "recall", ("False positive rate", "Recall"), "model", diagonal=True
-        ),
-        download,
-        "roc",
-    )
-    chart(
-        "Precision and recall",
-        "The nearer the top right corner, the better.",
-        lines(named, "recall", "precision", ("Recall", "Precision"), "model"),
-        download,
-        "precision_recall",
-    )
+    curve_charts(view.named(points), "model", view.stamped(points))
 
 
 def learning(view: View) -> None:

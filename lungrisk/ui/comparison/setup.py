@@ -49,9 +49,13 @@ def _models() -> tuple[str, ...]:
     if st.toggle("Every model", key="setup_all", persist_state=_KEPT):
         models = list(DEFAULT_MODELS)
     else:
-        models = st.multiselect("Models", MODELS, _QUICK, _label, key="setup_models", persist_state=_KEPT)
+        models = st.multiselect(
+            "Models", MODELS, _QUICK, _label, key="setup_models", wrap=True, persist_state=_KEPT
+        )
     with st.expander("Compose an ensemble"):
-        members = st.multiselect("Members", LEARNERS, None, _label, key="setup_members", persist_state=_KEPT)
+        members = st.multiselect(
+            "Members", LEARNERS, None, _label, key="setup_members", wrap=True, persist_state=_KEPT
+        )
         blend = st.selectbox(
             "Combined by", BLEND_LABELS, 1, BLEND_LABELS.__getitem__, key="setup_blend", persist_state=_KEPT
         )
@@ -71,7 +75,13 @@ def _protocol(models: tuple[str, ...]) -> dict[str, Any]:
         persist_state=_KEPT,
     )
     protocols = st.multiselect(
-        "Protocols", PROTOCOLS, ["honest"], PROTOCOLS.__getitem__, key="setup_protocols", persist_state=_KEPT
+        "Protocols",
+        PROTOCOLS,
+        ["honest"],
+        PROTOCOLS.__getitem__,
+        key="setup_protocols",
+        wrap=True,
+        persist_state=_KEPT,
     )
     with st.expander("Tuning, folds and seed"):
         return {

@@ -5,7 +5,7 @@ import streamlit as st
 from lungrisk.archive import Archive
 from lungrisk.ct.results import audit_summary
 from lungrisk.ct.settings import PROTOCOLS, REPORTED_ACCURACY, label_of
-from lungrisk.ui.charts import chart, table, with_interval
+from lungrisk.ui.charts import chart, curve_charts, table, with_interval
 from lungrisk.ui.figures.common import dots, heatmap, lines
 from lungrisk.ui.shell import plain
 
@@ -131,22 +131,7 @@ def one_model(study: Archive) -> None:
         "confusion",
     )
     points = study.table("curves", **where).assign(**where)
-    chart(
-        "ROC curves",
-        "Each class against the rest. The nearer the top left corner, the better.",
-        lines(
-            points, "false_positive_rate", "recall", ("False positive rate", "Recall"), "label", diagonal=True
-        ),
-        points,
-        "roc",
-    )
-    chart(
-        "Precision and recall",
-        "The nearer the top right corner, the better.",
-        lines(points, "recall", "precision", ("Recall", "Precision"), "label"),
-        points,
-        "precision_recall",
-    )
+    curve_charts(points, "label", points)
 
 
 def training(study: Archive) -> None:
