@@ -54,6 +54,10 @@ class Archive:
 
     _parsed: "dict[bytes, pd.DataFrame]" = field(default_factory=dict, init=False, repr=False)
 
+    def __reduce__(self) -> tuple:
+        """For a job's process. The parsed tables stay behind, as other visitors may be adding to them."""
+        return type(self), (self.kind, self.meta, self.arrays, self.tables)
+
     def table(self, name: str, **where: str) -> "pd.DataFrame":
         """The rows that match `where`, without those columns. Empty if there is no such table."""
         import pandas as pd

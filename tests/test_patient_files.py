@@ -55,7 +55,9 @@ def test_a_file_gets_what_assess_gives_row_by_row(tmp_path, capsysbinary):
     )
     assert output["id"].tolist() == patients["id"].tolist() and output["plco_6y"].notna().sum() > 10
     for given_, row in zip(
-        patients.drop(columns="id").to_dict("records"), output.fillna("").to_dict("records"), strict=True
+        patients.drop(columns="id").to_dict("records"),
+        output.astype(object).fillna("").to_dict("records"),
+        strict=True,
     ):
         one = assess(given_)
         assert (row["action"], row["band"], row["unasked"], row["problem"]) == (
@@ -315,5 +317,5 @@ def test_the_command_keeps_its_input_and_a_column_named_like_ours(tmp_path, caps
     assert main(["score", str(source), "-o", str(source)]) == 1
     assert main(["score", str(tmp_path / "absent.csv")]) == 1
     assert main(["score", str(source), "-o", str(tmp_path / "out.xlsx")]) == 0
-    assert pd.read_excel(tmp_path / "out.xlsx")["score (2)"].tolist() == ["mine"]
+    assert pd.read_excel(tmp_path / "out.xlsx", engine="openpyxl")["score (2)"].tolist() == ["mine"]
     assert "No such file" in capsys.readouterr().err

@@ -73,7 +73,7 @@ class Job:
         with suppress(psutil.Error, IndexError):
             self._family = list(dict.fromkeys([*self._family, *self._family[0].children(recursive=True)]))
 
-    def _run(self, function: str, arguments: tuple) -> None:
+    def _run(self, call: bytes) -> None:
         with _cores:
             with self._lock:
                 if not self.active:
@@ -84,7 +84,7 @@ class Job:
                 self.state, self._started = "running", time.monotonic()
             assert process.stdin and process.stdout
             with suppress(EOFError, OSError, pickle.UnpicklingError), process:
-                pickle.dump((function, arguments), process.stdin)
+                process.stdin.write(call)
                 process.stdin.close()
                 while (report := pickle.load(process.stdout))[0] == "progress":
                     self._reported, (self.done, self.doing) = time.monotonic(), report[1]
@@ -97,8 +97,8 @@ def submit(function: str, *arguments: Any) -> Job:
     """Queue `function(*arguments, progress=...)`. It is named as `module:name`, so only the worker imports it."""
     if sum(job.active for job in list(_jobs.values())) >= MOST_WAITING:
         raise LungRiskError(f"{MOST_WAITING} runs are waiting already. Try again when one has finished.")
-    job = Job()
-    threading.Thread(target=job._run, args=(function, arguments), daemon=True).start()
+    call, job = pickle.dumps((function, arguments)), Job()
+    threading.Thread(target=job._run, args=(call,), daemon=True).start()
     return job
 
 
