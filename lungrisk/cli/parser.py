@@ -1,6 +1,7 @@
 """The command line's arguments. A command's module is imported only to run it, so `--help` is quick."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -143,7 +144,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     if "model" in arguments:
         os.environ[paths.MODEL_VARIABLE] = str(arguments.model.resolve())
     try:
-        return import_module(f"lungrisk.cli.{arguments.command or 'dashboard'}").run(arguments) or 0
+        # Importing makes many objects and no garbage, so collecting meanwhile only costs time.
+        gc.disable()
+        command = import_module(f"lungrisk.cli.{arguments.command or 'dashboard'}")
+        gc.freeze()
+        gc.enable()
+        return command.run(arguments) or 0
     except LungRiskError as error:
         print(f"lungrisk: {error}", file=sys.stderr)
     except BrokenPipeError:
