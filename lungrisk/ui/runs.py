@@ -79,7 +79,8 @@ def extra_is_there(extra: str) -> bool:
     """If it is not, say how to install it."""
     if not extras.installed(extra):
         st.markdown(f"Running it needs the `{extra}` extra. Install that, then restart LungRisk:")
-        st.code(extras.install_command(extra), "bash", wrap_lines=True)
+        # Unhighlighted: the highlighter's colour for a quoted path has too little contrast.
+        st.code(extras.install_command(extra), language=None, wrap_lines=True)
     return extras.installed(extra)
 
 
