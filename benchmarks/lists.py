@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 from benchmarks import textbook
 from benchmarks.measure import Cost, command, report, timed
 from lungrisk import assess
-from lungrisk.clinical.pdf import report as pdf_report
+from lungrisk.clinical.records.record import Record
+from lungrisk.clinical.records.report import report as pdf_report
 from lungrisk.clinical.worklist import assess_file
 from lungrisk.explain.lime import lime_for
 from lungrisk.patients.reading import read_patients
@@ -68,7 +69,7 @@ def run(folder):
         "PDF report",
         "Python",
         "1 patient",
-        Cost(timed(lambda p: pdf_report(assess(p)), EXAMPLES.values()).seconds),
+        Cost(timed(lambda p: pdf_report(Record(assess(p))), EXAMPLES.values()).seconds),
     )
 
     with serve() as server, chromium() as browser:

@@ -11,10 +11,11 @@ from benchmarks.browser import appears, redraw
 from benchmarks.measure import Cost, memory, report, timed
 from lungrisk import assess
 from lungrisk.patients.questions import BINARY
+from lungrisk.ui.examples import EXAMPLES
 from tests.browser.harness import LAPTOP, LUNGRISK, choice, chromium, field, serve
 from tests.conftest import as_answers, random_rows
 
-BARS = ".bars, .st-key-lime .main-svg:has(.point)"
+BARS = "[role=tabpanel] .bars, .st-key-lime .main-svg:has(.point)"
 
 
 def session(browser, command, env):
@@ -22,7 +23,7 @@ def session(browser, command, env):
     started = time.perf_counter()
     with serve(command, env) as server:
         page.goto(server.url)
-        appears(page, ".st-key-answer_age input")
+        appears(page, ".st-key-answer_age-0 input")
         field(page, "age").fill("65")
         field(page, "age").press("Enter")
         appears(page, BARS)
@@ -40,6 +41,8 @@ def run(folder):
     for size, patients in [("all answered", rows), ("a third unknown", random_rows(1000, 12, 1 / 3))]:
         ours = timed(lambda answers: assess(answers).lime, map(as_answers, patients))
         report("`assess` with LIME", "Python", size, Cost(ours.seconds), baseline)
+    ours = timed(lambda answers: assess(answers).results, list(EXAMPLES.values()) * 20)
+    report("Every result in words, with LIME's fit", "Python", "1 patient", Cost(ours.seconds), baseline)
 
     (folder / "stack.pickle").write_bytes(pickle.dumps(stack))
     here = Path(__file__).parent

@@ -18,7 +18,7 @@ from lungrisk.ui.shell import PAGES
 from tests.browser.harness import LAPTOP, LUNGRISK, button, chromium, serve, settle
 
 VISITORS, SECONDS = 20, 90
-DRAWN = "[data-testid=stMain] :is(.point, .choroplethlocation, [data-testid=stDataFrame] canvas), .st-key-answer_age"
+DRAWN = "[data-testid=stMain] :is(.point, .choroplethlocation, [data-testid=stDataFrame] canvas), .st-key-answer_age-0"
 
 
 class Visitor:
@@ -67,7 +67,7 @@ async def visit(url, number, waits):
             started = time.perf_counter()
             shown = await visitor.answer({"Age": str(age)}, chosen | {"Haemoptysis": "Yes"})
             waits.append(time.perf_counter() - started)
-            ages = [other for other in range(45, 45 + VISITORS) if f"age {other} with".encode() in shown]
+            ages = [other for other in range(45, 45 + VISITORS) if f"of {other} without".encode() in shown]
             assert ages == [age] and b"could not show" not in shown, ages
 
 

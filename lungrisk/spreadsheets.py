@@ -57,7 +57,7 @@ def to_excel(table: pd.DataFrame) -> bytes:
             sheet.write_string(0, column, str(name), bold)
             write = sheet.write_number if values.dtype.kind in "fiu" else sheet.write_string
             for row, value in enumerate(values.tolist(), 1):
-                if value == value and value != "":
+                if value == value and value not in ("", None):
                     write(row, column, value)
         sheet.set_column(0, table.shape[1] - 1, 14)
     return written.getvalue()

@@ -74,11 +74,14 @@ def random_list(count, seed, unknown=0.1):
     for name in (name for name, question in QUESTIONS.items() if question.kind == "yes_no"):
         yes = 0.04 if name in FIELDS else 0.5
         columns[name] = pick(["no", "yes"], [1 - yes, yes])
+    columns["normal_xray"][columns["suspicious_xray"] == "yes"] = "no"
     columns["smoking"] = pick(["no", "yes"])
     smoked = (columns["smoking"] == "yes") | (rng.random(count) < 0.5)
     columns["ever_smoked"] = np.where(smoked, "yes", "no")
     columns["cigarettes_per_day"] = np.where(smoked, pick(range(1, 60)), "")
-    columns["years_smoked"] = np.where(smoked, pick(range(1, 19)), "")
+    columns["years_smoked"] = np.where(
+        smoked & (rng.random(count) >= unknown), rng.integers(1, columns["age"] - 17).astype(object), ""
+    )
     columns["years_quit"] = np.where(smoked & (columns["smoking"] == "no"), pick(range(18)), "")
     return pd.DataFrame(columns | {"education": pick(range(1, 7)), "bmi": rng.normal(27, 3, count).round(1)})
 

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from lungrisk import LungRiskError, assess
-from lungrisk.ui.examples import EXAMPLES
 
 
 @pytest.mark.parametrize(
@@ -50,23 +49,16 @@ def test_a_never_smoker_does_not_smoke_now():
     assert assess({"age": 60, "ever_smoked": False}).score == assess({"age": 60, "smoking": False}).score
 
 
-def test_a_low_score_beside_a_met_criterion_says_to_follow_the_advice():
-    result = assess(EXAMPLES["Smoker with a cough"])
-    assert (result.action, result.band) == ("offer_xray", "lower")
-    assert "follow the advice" in result.caution
+def score_shown(answers):
+    return next(result for result in assess(answers).results if result.name == "score")
 
 
-def test_a_range_that_crosses_a_band_leads():
+def test_unknown_answers_give_the_score_a_range():
     result = assess({"age": 60})
-    assert (result.band, result.score_text) == (
-        "undetermined",
-        f"{result.score_min:.0f} to {result.score_max:.0f}",
-    )
+    assert result.band == "undetermined"
+    assert score_shown({"age": 60}).figures[0].text == f"{result.score_min:.0f} to {result.score_max:.0f}"
 
 
 def test_an_age_that_the_survey_barely_covers_is_marked():
-    assert ["barely covers" in " ".join(assess({"age": age}).score_notes) for age in (30, 60, 90)] == [
-        True,
-        False,
-        True,
-    ]
+    marked = ["barely covers" in " ".join(score_shown({"age": age}).notes) for age in (30, 60, 90)]
+    assert marked == [True, False, True]

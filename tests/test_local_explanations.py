@@ -10,7 +10,7 @@ from lime.lime_tabular import LimeTabularExplainer
 from lungrisk import assess
 from lungrisk.explain.lime import KERNEL_WIDTH, lime_for
 from lungrisk.explain.shapley import shapley_values
-from lungrisk.patients.questions import QUESTIONS, SURVEY
+from lungrisk.patients.questions import SURVEY
 from lungrisk.scoring.table import RiskTable
 from tests.conftest import as_answers, random_rows
 
@@ -91,8 +91,8 @@ def test_what_if_is_the_score_of_the_changed_patient():
     for change in changes:
         value = "FM"[int(change.answer)] if change.field == "sex" else change.answer
         assert change.score == pytest.approx(assess(answers | {change.field: value}).score)
-    modifiable = [QUESTIONS[change.field].modifiable for change in changes]
-    assert modifiable == sorted(modifiable, reverse=True)
+    sizes = [abs(change.points) for change in changes]
+    assert sizes == sorted(sizes, reverse=True)
     assert {change.field for change in changes} == set(SURVEY)
 
 
@@ -100,4 +100,4 @@ def test_what_if_is_the_score_of_the_changed_patient():
     ("age", "label"), [(57, "57 or under"), (58, "58 to 62"), (69, "63 to 69"), (70, "70 or over")]
 )
 def test_the_age_bar_names_its_bin(age, label):
-    assert list(assess({"age": age}).lime_bars) == [f"Age: {label}"]
+    assert [bar.label for bar in assess({"age": age}).results[1].bars.bars] == [f"Age: {label}"]

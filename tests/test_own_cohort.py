@@ -1,6 +1,8 @@
 """Validating and training on a site's own patients."""
 
+import shutil
 import zipfile
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -9,9 +11,9 @@ from streamlit.testing.v1 import AppTest
 
 from lungrisk import assess
 from lungrisk.cli import main
-from lungrisk.paths import ROOT
+from lungrisk.paths import MODELS, ROOT
 from lungrisk.patients.cohort import SURVEY_FILE
-from lungrisk.patients.questions import SURVEY
+from lungrisk.patients.questions import QUESTIONS
 from lungrisk.scoring.bundle import load_bundle
 from tests.conftest import random_cohort
 
@@ -24,12 +26,19 @@ def site(tmp_path_factory):
     return path, patients
 
 
-def test_validation_gives_the_auc_of_the_scores(site, tmp_path):
+def test_validation_gives_the_auc_of_the_score_the_chance_and_age(site, tmp_path):
     path, patients = site
     assert main(["validate", str(path), "--out", str(tmp_path)]) == 0
-    scores = [assess(row).score for row in patients[list(SURVEY)].to_dict("records")]
-    metrics = pd.read_csv(tmp_path / "metrics.csv").query("model == 'monotone' and metric == 'auc'")
-    assert metrics["value"].item() == pytest.approx(roc_auc_score(patients["lung_cancer"], scores))
+    rows = patients.filter(QUESTIONS).drop(columns="suspicious_xray").to_dict("records")
+    results = [assess(row) for row in rows]
+    expected = {
+        "monotone": [r.score for r in results],
+        "chance": [r.chance for r in results],
+        "age": patients["age"],
+    }
+    aucs = pd.read_csv(tmp_path / "metrics.csv").query("metric == 'auc'").set_index("model")["value"]
+    for model, values in expected.items():
+        assert aucs[model] == pytest.approx(roc_auc_score(patients["lung_cancer"], values))
 
 
 def test_validation_points_out_rows_that_repeat_the_survey(tmp_path, capsys):
@@ -39,7 +48,13 @@ def test_validation_points_out_rows_that_repeat_the_survey(tmp_path, capsys):
 
 
 def test_the_shipped_external_check_is_of_the_shipped_model(bundle):
-    assert "NHANES" in bundle.external_check
+    assert "NHANES" in bundle.external_check and bundle.validation.meta["chance_auc"] >= 0.8
+
+
+def test_a_validation_from_the_first_release_is_still_quoted(tmp_path):
+    shutil.copy(MODELS / "model.zip", tmp_path)
+    shutil.copy(Path(__file__).parent / "format1" / "validation.zip", tmp_path)
+    assert "the AUC was 0.65 for the score and 0.69 for age" in load_bundle(tmp_path).external_check
 
 
 @pytest.mark.parametrize(
@@ -61,7 +76,7 @@ def test_a_sites_bundle_is_served_and_holds_no_identifier(site, tmp_path, capsys
             for word in (b"Confidential", b"bmi", b'"id"')
         )
     result = assess({"age": 60, "wheezing": True, "allergy": True}, model=tmp_path)
-    assert next(iter(result.lime)) == "wheezing" and "149-person cohort" in result.score_meaning
+    assert next(iter(result.lime)) == "wheezing" and "149-person cohort" in result.results[1].verdicts[0]
     assert load_bundle(tmp_path).external_check == ""
 
     monkeypatch.setenv("LUNGRISK_MODEL", str(tmp_path))

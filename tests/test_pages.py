@@ -23,7 +23,7 @@ def opened(page):
 def test_every_tab_runs(page):
     app = opened(page)
     if page == "patient":
-        app.main.button[0].click().run()
+        next(button for button in app.button if button.label == "Well smoker").click().run()
     for tab in [tab.label for tab in app.tabs] or [None]:
         app.session_state[f"{page}_tab"] = tab
         app.run()

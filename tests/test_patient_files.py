@@ -20,6 +20,7 @@ from lungrisk.patients.reading import Choices, read_patients
 from lungrisk.patients.sheets import read_sheet
 from lungrisk.scoring.bundle import load_bundle
 from lungrisk.spreadsheets import to_csv, to_excel
+from lungrisk.ui.examples import EXAMPLES
 from tests.conftest import random_list
 
 PATIENTS = random_list(40, seed=0).assign(name=["José Müller", "Zoë, jr", 'say "x"', "two\nlines"] * 10)
@@ -50,8 +51,9 @@ def test_a_file_gets_what_assess_gives_row_by_row(tmp_path, capsysbinary):
     assert main(["score", str(tmp_path / "list.csv"), "--explain"]) == 0
     output = pd.read_csv(io.BytesIO(capsysbinary.readouterr().out), dtype={"id": str})
     assert (
-        " ".join(output.columns[:10])
-        == "id score score_min score_max band action unasked uspstf plco_6y problem"
+        " ".join(name for name in output.columns if not name.startswith(("lime_", "shap_")))
+        == "id score score_min score_max band action unasked uspstf plco_6y problem "
+        "reason chance_12m chance_low chance_high bach_10y bach_10y_if_quits caveat"
     )
     assert output["id"].tolist() == patients["id"].tolist() and output["plco_6y"].notna().sum() > 10
     for given_, row in zip(
@@ -64,8 +66,13 @@ def test_a_file_gets_what_assess_gives_row_by_row(tmp_path, capsysbinary):
             one.action,
             one.band,
             ";".join(one.advice.unasked),
-            one.advice.alert.rstrip("."),
+            "",
         )
+        assert all(reason in row["reason"] for reason in one.advice.reasons)
+        assert (one.advice.headline in row["reason"]) == (one.action != "none")
+        ours = [row[name] or None for name in ("chance_low", "chance_12m", "chance_high", "bach_10y")]
+        theirs = [one.chance_low, one.chance, one.chance_high, one.screening and one.screening.ten_year]
+        assert ours == pytest.approx(theirs, abs=1e-8)
         assert [row["score"], row["score_min"], row["score_max"]] == pytest.approx(
             [one.score, one.score_min, one.score_max], abs=1e-4
         )
@@ -175,14 +182,14 @@ def test_a_bad_value_marks_its_row_which_keeps_its_advice():
         "50,no,no",
     ]
     result = scored("age,haemoptysis,Cough,dysphagia\n" + "\n".join(rows))
-    assert result["action"].tolist() == ["refer", "refer", *["none"] * 5]
+    assert result["action"].tolist() == ["refer", "refer", "review", *["none"] * 4]
     expected = [
         "Cough: expected yes, no or unknown, got 'maybe'",
         "'sixty'",
         "age is required",
         "got '2'",
         "more cells",
-        "outside ages",
+        "",
         "",
     ]
     assert all(part in problem for part, problem in zip(expected, result["problem"], strict=True))
@@ -207,7 +214,7 @@ def test_a_row_with_a_problem_keeps_what_its_answers_still_show():
     result = scored(
         "age,haemoptysis,cough,years_smoked,years_quit\n39,yes,no,,\n,yes,maybe,,\n60,no,yes,50,20\n"
     )
-    assert "still needs a cause" in result["problem"][0] and result["score"].notna()[0]
+    assert "needs a cause" in result["reason"][0] and result["score"].notna()[0]
     assert "an age is required" in result["problem"][1]
     assert result["action"][2] == "offer_xray" and result["uspstf"][1:].isna().all()
 
@@ -300,16 +307,28 @@ def test_no_cell_runs_as_a_formula_and_text_stays_as_typed():
     assert b"<f>" not in zipfile.ZipFile(io.BytesIO(to_excel(table))).read("xl/worksheets/sheet1.xml")
 
 
-def test_the_worklist_is_by_action_then_problems_then_age():
-    file = read("age,haemoptysis,clubbing\n50,no,no\n90,no,no\n45,x,no\n41,no,yes\n42,yes,no\n80,yes,no\n")
-    assert worklist_order(assess_file(file, load_bundle()), file.answers["age"]).tolist() == [
-        5,
-        4,
-        3,
-        2,
-        1,
-        0,
+def test_the_worklist_is_by_action_then_chance():
+    rows = [
+        "50,M,no,no",
+        "90,M,no,no",
+        "45,M,x,no",
+        "41,M,no,yes",
+        "75,M,yes,no",
+        "80,F,yes,no",
+        "30,F,yes,no",
     ]
+    results = scored("age,sex,haemoptysis,clubbing\n" + "\n".join(rows))
+    assert worklist_order(results).tolist() == [4, 5, 3, 6, 2, 1, 0]
+
+
+def test_a_figure_outside_its_models_range_says_so():
+    patients = [
+        EXAMPLES["Well ex-smoker"],
+        EXAMPLES["Well ex-smoker"] | {"age": 79},
+        EXAMPLES["Young never-smoker"],
+    ]
+    caveats = scored(saved(pd.DataFrame(patients, dtype=object)))["caveat"]
+    assert caveats[0] == "" and "plco_6y: This age is outside" in caveats[1] and "at most" in caveats[2]
 
 
 def test_the_command_keeps_its_input_and_a_column_named_like_ours(tmp_path, capsys):

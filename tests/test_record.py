@@ -1,5 +1,6 @@
-"""The PDF, the text summary and FHIR."""
+"""The report, the handout, the notes and FHIR."""
 
+import datetime
 import io
 import json
 
@@ -9,10 +10,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pypdf import PdfReader
 
-from lungrisk import assess
-from lungrisk.clinical.fhir import risk_assessment
-from lungrisk.clinical.pdf import report
-from lungrisk.clinical.record import summary
+from lungrisk import LungRiskError, assess
+from lungrisk.clinical import assessment
+from lungrisk.clinical.records.fhir import risk_assessment
+from lungrisk.clinical.records.handout import handout
+from lungrisk.clinical.records.notes import notes
+from lungrisk.clinical.records.record import Record
+from lungrisk.clinical.records.report import report
+from lungrisk.clinical.results.types import Figure, Model, Place, Prediction, Result, Topic
 from lungrisk.patients.questions import QUESTIONS
 from lungrisk.ui.examples import EXAMPLES
 
@@ -20,9 +25,14 @@ WELL = EXAMPLES["Well ex-smoker"]
 EVERYTHING = (
     WELL
     | {n: True for n, q in QUESTIONS.items() if q.kind == "yes_no"}
-    | {"years_quit": 0, "age": 99, "sex": None}
+    | {"years_quit": 0, "age": 99, "sex": None, "suspicious_xray": False, "normal_xray": False}
 )
-PATIENTS = [*EXAMPLES.values(), EVERYTHING, {"age": 10}]
+PATIENTS = [*EXAMPLES.values(), EVERYTHING, EVERYTHING | {"normal_xray": True}, {"age": 10}]
+
+
+def squeezed(text):
+    """A line can break anywhere."""
+    return "".join(text.split())
 
 
 def printed(pdf):
@@ -30,45 +40,108 @@ def printed(pdf):
     return " ".join(page.extract_text().split())
 
 
+def every_export(record):
+    fhir = json.dumps(risk_assessment(record), ensure_ascii=False)
+    return [notes(record), printed(report(record)), fhir, printed(handout(record))]
+
+
+def predictions(patient):
+    return RiskAssessment.model_validate(risk_assessment(Record(assess(patient)))).prediction or []
+
+
 @pytest.mark.parametrize("patient", PATIENTS)
-def test_the_pdf_is_one_page_with_the_whole_result(patient):
+def test_the_report_the_notes_and_fhir_hold_the_whole_result_and_no_band(patient):
     result = assess(patient)
-    text = printed(report(result, "Zoë Ζωή Иван **<b>**"))
+    *texts, for_the_patient = every_export(Record(result, "Zoë Ζωή Иван **<b>**"))
     expected = [
         result.advice.headline,
-        *result.lime_bars,
+        *result.advice.reasons,
         result.bundle.version,
         "Zoë Ζωή Иван **<b>**",
         "research aid",
     ]
-    assert [part for part in expected if part not in text] == []
-    assert all(line in text.replace("X- ray", "X-ray") for line in result.advice.reasons)
+    for part in result.results:
+        expected += [part.title, *(figure.text[1:] for figure in part.figures), *part.verdicts, *part.notes]
+    for text in texts:
+        assert [part for part in expected if squeezed(part) not in squeezed(text)] == []
+        assert "band" not in text.lower()
+    bars = [bar.label for part in result.results if part.bars for bar in part.bars.bars]
+    assert all(label in texts[1] for label in bars)
+    assert "score" not in for_the_patient.lower() and "cough up blood" in for_the_patient
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(st.text(st.characters(), max_size=200))
 def test_no_character_breaks_an_export(reference):
-    result = assess(EVERYTHING)
-    assert "Limits" in printed(report(result, reference))
+    record = Record(assess(EVERYTHING), reference)
+    assert "Limits" in printed(report(record)) and "come back" in printed(handout(record))
+    assert RiskAssessment.model_validate_json(json.dumps(risk_assessment(record))).status == "preliminary"
+    assert notes(record).encode().count(b"\n\n") == 6
+    assert not set(record.file_name("report", "")) & set('/\\:*?"<>|. ')
+
+
+def test_each_fhir_prediction_names_its_method_and_period():
+    result, found = assess(EXAMPLES["Well smoker"]).screening, predictions(EXAMPLES["Well smoker"])
+    expected = [100 * risk for risk in (result.risk, result.ten_year, result.ten_year_if_quits)]
+    assert [float(p.probabilityDecimal) for p in found] == pytest.approx(expected, abs=1e-4)
+    assert [(p.rationale.split()[0], p.whenRange.high.value - p.whenRange.low.value) for p in found] == [
+        ("PLCOm2012", 6),
+        ("Bach", 10),
+        ("Bach", 10),
+    ]
+    (chance,) = predictions(EXAMPLES["Smoker with a cough"])
     assert (
-        RiskAssessment.model_validate_json(json.dumps(risk_assessment(result, reference))).status
-        == "preliminary"
+        float(chance.probabilityDecimal) == pytest.approx(4.52, abs=0.01)
+        and chance.whenRange.high.value == 66
     )
-    assert summary(result, reference).encode().count(b"\n\n") == 5
+    assert "range 2 to 9 in 100" in chance.rationale and "not validated" in chance.rationale
 
 
-@pytest.mark.parametrize("patient", PATIENTS)
-def test_fhir_has_a_probability_only_from_plco(patient):
-    result = assess(patient)
-    resource = RiskAssessment.model_validate(risk_assessment(result))
-    expected = [100 * result.screening.risk] if patient is WELL else []
-    assert [float(p.probabilityDecimal) for p in resource.prediction or []] == pytest.approx(
-        expected, abs=1e-3
+def test_a_fhir_prediction_outside_its_models_range_says_so():
+    assert "outside the 55 to 74" in predictions(WELL | {"age": 79})[0].rationale
+    assert "at most" in predictions(EXAMPLES["Young never-smoker"])[0].rationale
+
+
+def test_the_identifier_can_carry_a_system():
+    subject = risk_assessment(Record(assess(WELL), "007", "urn:oid:1.2.3"))["subject"]
+    assert subject["identifier"] == {"system": "urn:oid:1.2.3", "value": "007"}
+    with pytest.raises(LungRiskError, match="URI"):
+        risk_assessment(Record(assess(WELL), "007", "our clinic"))
+
+
+def test_the_screening_figures_are_withheld_from_every_export():
+    patient = WELL | {"age": 39, "years_smoked": 20, "haemoptysis": True, "finger_clubbing": True}
+    assert [p.outcome.text for p in predictions(patient)] == ["Lung cancer diagnosed within 12 months"]
+    for text in every_export(Record(assess(patient))):
+        assert "Six-year" not in text and "six years" not in text and ": eligible" not in text
+
+
+def test_an_example_is_marked_in_every_export():
+    record = Record(assess(WELL), is_example=True)
+    assert all("invented patient" in text for text in every_export(record))
+    assert "example" in record.file_name("report", ".pdf")
+
+
+def test_the_handout_gives_the_next_step_the_figure_the_date_and_what_quitting_does():
+    text = printed(
+        handout(Record(assess(EXAMPLES["Smoker with a cough"]), review_by=datetime.date(2031, 2, 3)))
     )
-    assert result.advice.headline in resource.mitigation
+    for part in ["X-ray within two weeks", "about 5 in 100", "by 3 February 2031", "Stopping smoking"]:
+        assert squeezed(part) in squeezed(text)
+    well = assess(EXAMPLES["Well smoker"])
+    assert f"who stop now, about {1000 * well.screening.ten_year_if_quits:.0f}" in printed(
+        handout(Record(well))
+    )
 
 
-def test_plco_is_withheld_from_every_export():
-    result = assess(WELL | {"coughing": True})
-    for text in (summary(result), printed(report(result)), json.dumps(risk_assessment(result))):
-        assert "withheld" in text and "%" not in text
+def test_a_new_model_needs_no_export_code(monkeypatch):
+    class Oracle(Model):
+        columns = caveats = dict
+
+        def result(self):
+            figure = Figure("Omen", "7 in 100", prediction=Prediction(0.07, 2, "Soon", "Delphi", []))
+            return Result("omen", "The oracle", Place.LAST, [figure], handout={Topic.FIGURE: ["7 in 100"]})
+
+    monkeypatch.setattr(assessment, "MODELS", (*assessment.MODELS, Oracle))
+    assert all("7 in 100" in text for text in every_export(Record(assess(WELL))))
+    assert predictions(WELL)[-1].rationale == "Delphi"

@@ -6,33 +6,41 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lungrisk import assess
+from lungrisk import LungRiskError, assess
 
 LISTED = ["coughing", "fatigue", "shortness_of_breath", "chest_pain", "weight_loss", "appetite_loss"]
 SIGNS = ["recurrent_chest_infection", "finger_clubbing", "lymphadenopathy", "chest_signs", "thrombocytosis"]
 OTHERS = ["suspicious_xray", "haemoptysis", "swallowing_difficulty", "ever_smoked", "asbestos"]
-ORDER = ["none", "consider_xray", "offer_xray", "refer"]
+ORDER = ["none", "review", "consider_xray", "investigate", "offer_xray", "refer"]
 
 
 def oracle(age, yes):
-    symptoms = len(yes & set(LISTED))
+    symptoms, normal = len(yes & set(LISTED)), "normal_xray" in yes
+    offer = age >= 40 and (symptoms >= 2 or (symptoms and yes & {"ever_smoked", "asbestos"}))
+    consider = age >= 40 and yes & set(SIGNS)
     if yes & {"suspicious_xray", "swallowing_difficulty"} or (age >= 40 and "haemoptysis" in yes):
+        return 5
+    if offer and not normal:
+        return 4
+    if "appetite_loss" in yes or (age >= 60 and "weight_loss" in yes):
         return 3
-    if age >= 40 and (symptoms >= 2 or (symptoms and yes & {"ever_smoked", "asbestos"})):
+    if consider and not normal:
         return 2
-    return int(age >= 40 and bool(yes & set(SIGNS)))
+    return int(bool(offer or consider or "haemoptysis" in yes))
 
 
 def advice(age, *yes):
     return assess({"age": age} | dict.fromkeys(yes, True)).advice
 
 
-@pytest.mark.parametrize("age", [0, 17, 39, 39.9, 40, 100, 101])
-def test_every_single_answer_and_pair_at_each_age_boundary(age):
-    for yes in itertools.combinations_with_replacement(
-        [*LISTED, *SIGNS, *OTHERS, "wheezing", "yellow_fingers"], 2
-    ):
-        assert advice(age, *yes).action == ORDER[oracle(age, set(yes))], yes
+@pytest.mark.parametrize("xray", [[], ["normal_xray"]])
+@pytest.mark.parametrize("age", [0, 17, 39, 39.9, 40, 59, 60, 100, 101])
+def test_every_single_answer_and_pair_at_each_age_boundary(age, xray):
+    answers = [*LISTED, *SIGNS, *OTHERS[len(xray) :], "wheezing", "yellow_fingers"]
+    for yes in itertools.combinations_with_replacement(answers, 2):
+        result = advice(age, *yes, *xray)
+        assert result.action == ORDER[oracle(age, {*yes, *xray})], yes
+        assert [met.action for met in result.criteria[:1]] == [result.action] * (result.action != "none")
 
 
 @given(
@@ -49,23 +57,39 @@ def test_the_unasked_are_exactly_those_that_could_raise_the_action(age, yes, unk
     assert set(result.advice.unasked) == decisive
 
 
-def test_every_criterion_met_is_shown_with_its_answers():
-    met = advice(60, "haemoptysis", "coughing", "fatigue", "smoking", "asbestos", "finger_clubbing").criteria
+def test_every_criterion_met_is_shown_with_its_own_number_and_answers():
+    met = advice(
+        60, "haemoptysis", "coughing", "weight_loss", "smoking", "asbestos", "finger_clubbing"
+    ).criteria
     assert [(m.number, m.fields) for m in met] == [
         ("1.1.1", ["haemoptysis"]),
-        ("1.1.2", ["coughing", "fatigue", "ever_smoked"]),
-        ("1.1.5", ["coughing", "fatigue", "asbestos"]),
-        ("1.1.3, 1.1.6", ["finger_clubbing"]),
+        ("1.1.2", ["coughing", "weight_loss", "ever_smoked"]),
+        ("1.1.5", ["coughing", "weight_loss", "asbestos"]),
+        ("Non-site-specific symptoms", ["weight_loss"]),
+        ("1.1.3", ["finger_clubbing"]),
+        ("1.1.6", ["finger_clubbing"]),
     ]
-    assert ["unexplained" in m.reason for m in met] == [True, True, True, False]
+    assert ["unexplained" in m.reason for m in met] == [True] * 4 + [False] * 2
+    assert [m.number for m in advice(60, "thrombocytosis").criteria] == ["1.1.3"]
 
 
 def test_swallowing_difficulty_names_the_oesophageal_pathway():
     assert "oesophageal" in advice(25, "swallowing_difficulty").headline
 
 
+def test_after_a_normal_xray_there_is_a_next_step_and_a_safety_net_and_no_second_xray():
+    result = advice(60, "coughing", "smoking", "normal_xray")
+    text = " ".join([result.headline, *result.reasons, *result.notes])
+    assert "CT scan or refer" in text and "Safety net" in text and "urgent chest X-ray" not in text
+    assert "suspicious_xray" not in result.unasked
+    with pytest.raises(LungRiskError, match="normal_xray and suspicious_xray"):
+        advice(60, "normal_xray", "suspicious_xray")
+
+
+def test_haemoptysis_under_40_is_reviewed_and_stays_in_view_beside_a_stronger_action():
+    assert "haemoptysis" in advice(39, "haemoptysis").headline
+    assert "haemoptysis" in advice(39, "haemoptysis", "appetite_loss").reasons[-1]
+
+
 def test_no_criterion_is_not_reassurance():
-    result = advice(39, "haemoptysis")
-    assert result.action == "none"
-    assert "Haemoptysis" in result.alert
-    assert "does not exclude cancer" in result.notes[0]
+    assert "does not exclude cancer" in advice(39, "coughing").notes[0]

@@ -1,12 +1,13 @@
 import pytest
 
 from lungrisk import LungRiskError, assess
-from lungrisk.clinical.screening import body_mass_index
+from lungrisk.patients.body import body_mass_index
+from lungrisk.patients.questions import SYMPTOM_FIELDS
 
 SMOKER = {
     "age": 70, "smoking": True, "cigarettes_per_day": 20, "years_smoked": 30, "education": 4, "bmi": 37.87401,
-    "copd": False, "personal_cancer": False, "family_lung_cancer": False,
-}  # fmt: skip
+    "copd": False, "personal_cancer": False, "family_lung_cancer": False, "sex": "M", "asbestos": False,
+} | dict.fromkeys(SYMPTOM_FIELDS, False)  # fmt: skip
 FORMER = {"smoking": False, "ever_smoked": True}
 
 
@@ -14,15 +15,74 @@ def screening(**changes):
     return assess(SMOKER | changes).screening
 
 
+def shown(**changes):
+    return next(result for result in assess(SMOKER | changes).results if result.name == "screening")
+
+
 def test_plco_matches_ten_haafs_implementation():
     assert screening().risk == pytest.approx(0.0245205, abs=1e-7)
     history = dict.fromkeys(["copd", "personal_cancer", "family_lung_cancer"], True)
     other = screening(age=63, education=1, bmi=36.01108, cigarettes_per_day=10, years_smoked=12, **history)
     assert other.risk == pytest.approx(0.01827511, abs=1e-8)
+
+
+# Bach and colleagues, JNCI 2003, Table 2.
+@pytest.mark.parametrize(
+    ("age", "sex", "per_day", "years", "quit", "going_on", "abstaining"),
+    [
+        (51, "F", 20, 28, 9, 0.8, 0.8),
+        (52, "F", 20, 35, 0, 2.8, 1.5),
+        (58, "M", 25, 40, 3, 4.1, 4.1),
+        (56, "F", 40, 44, 0, 8.4, 5.6),
+        (68, "M", 40, 50, 0, 14.9, 10.8),
+    ],
+)
+def test_the_ten_year_risk_is_bachs(age, sex, per_day, years, quit, going_on, abstaining):
+    result = screening(
+        age=age, sex=sex, cigarettes_per_day=per_day, years_smoked=years, years_quit=quit, smoking=not quit
+    )
+    assert [100 * result.ten_year, 100 * result.ten_year_if_quits] == pytest.approx(
+        [going_on, abstaining], abs=0.06
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "inside", "outside"),
+    [("age", (50, 75), (49, 76)), ("cigarettes_per_day", (10, 60), (9, 61)), ("years_smoked", (25, 55), (24, 56)),
+     ("years_quit", (0, 20), (21,))],
+)  # fmt: skip
+def test_the_ten_year_risk_keeps_to_its_limits(name, inside, outside):
+    for value in inside + outside:
+        risk = screening(**FORMER | {"years_quit": 1, name: value}).ten_year
+        assert (risk is not None) == (value in inside)
+
+
+def test_any_two_of_cigarettes_years_and_pack_years_give_the_third():
+    whole = screening()
     assert (
-        "about 18 would" in other.risk_text
-        and "above 1.51%" in other.notes[0]
-        and "below 2%" in other.notes[0]
+        screening(pack_years=30, years_smoked=None)
+        == screening(pack_years=30, cigarettes_per_day=None)
+        == whole
+    )
+    alone = assess({"age": 60, "smoking": True, "pack_years": 25}).screening
+    assert alone.programmes[0].eligible and alone.risk is None
+    assert screening(pack_years=10).pack_years == 30
+    assert assess({"age": 60, "pack_years": 5, "coughing": True}).action == "offer_xray"
+
+
+def test_rounding_never_contradicts_the_verdict():
+    for years in (19.6, 19.96, 19.999):
+        assert "19." in screening(years_smoked=years).programmes[0].reason
+    low, high = 20, 100
+    for _ in range(30):
+        bmi = (low + high) / 2
+        low, high = (bmi, high) if screening(bmi=bmi).risk >= 0.0151 else (low, bmi)
+    under, over = (shown(bmi=bmi).figures[0] for bmi in (high + 0.01, low))
+    assert (under.text, under.detail[:5], over.text, over.detail[:7]) == (
+        "1.50%",
+        "below",
+        "1.51%",
+        "reaches",
     )
 
 
@@ -53,19 +113,35 @@ def test_eligibility_at_each_boundary(changes, uspstf_cms_acs):
 def test_a_missing_input_is_named_and_never_assumed():
     result = screening(bmi=None, copd=None, **FORMER)
     assert result.risk is None
-    assert result.notes == ["PLCOm2012 still needs: years since quitting, BMI, COPD."]
+    assert result.notes == [
+        "The six-year risk still needs: years since quitting, BMI, COPD.",
+        "The ten-year risk still needs: years since quitting.",
+    ]
 
 
-@pytest.mark.parametrize("finding", ["coughing", "thrombocytosis", "swallowing_difficulty"])
-def test_plco_is_withheld_where_a_criterion_is_met(finding):
-    result = screening(**{finding: True})
-    assert result.risk is None and "withheld" in result.notes[1]
+@pytest.mark.parametrize(
+    "changes",
+    [{"coughing": True}, {"thrombocytosis": True}, {"swallowing_difficulty": True},
+     {"coughing": True, "normal_xray": True}, {"age": 39, "years_smoked": 20, "haemoptysis": True}],
+)  # fmt: skip
+def test_the_risks_and_eligibility_are_withheld_where_there_is_any_action(changes):
+    result = screening(**changes)
+    assert (result.risk, result.ten_year) == (None, None) and "withheld" in result.notes[0]
+    assert not any(programme.eligible for programme in result.programmes)
+    assert shown(**changes).figures == shown(**changes).verdicts == []
 
 
 def test_limits_of_the_model_are_said():
     assert "outside the 55 to 74" in " ".join(screening(age=75).notes)
     assert "Below 10 cigarettes" in " ".join(screening(cigarettes_per_day=9).notes)
-    assert assess({"age": 60, "ever_smoked": False}).screening is None
+    assert "age from 50 to 75" in " ".join(screening(age=76).notes)
+    assert "symptoms are unanswered" in screening(coughing=None).notes[0]
+    assert "the patient has one" in screening(age=39, years_smoked=20, coughing=True).notes[0]
+
+
+def test_a_never_smoker_gets_a_sentence():
+    result = assess({"age": 60, "ever_smoked": False})
+    assert result.screening is None and "never smoked" in result.results[-1].notes[0]
 
 
 @pytest.mark.parametrize(

@@ -19,8 +19,8 @@ def load():
 
 stack, explainer = load()
 with st.sidebar:
-    age = st.text_input("Age", key="answer_age")
-    answers = [st.segmented_control(name, ["Yes", "No"], key=f"answer_{name}") == "Yes" for name in BINARY]
+    age = st.text_input("Age", key="answer_age-0")
+    answers = [st.segmented_control(name, ["Yes", "No"], key=f"answer_{name}-0") == "Yes" for name in BINARY]
 if age:
     score, weights = score_and_explain(stack, explainer, np.insert(np.array(answers, float), 1, float(age)))
     st.metric("Score", f"{score:.0f}")

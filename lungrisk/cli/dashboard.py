@@ -17,8 +17,8 @@ _WARM_UP_DELAY = 0.3
 
 def _warm_up() -> None:
     with suppress(lungrisk.LungRiskError):  # The page will show it.
-        lungrisk.assess({"age": 60}).lime  # noqa: B018 - reading it prepares LIME.
-    import_module("lungrisk.ui.patient_form")
+        lungrisk.assess({"age": 60}).results  # noqa: B018 - reading it prepares LIME.
+    import_module("lungrisk.ui.patient.page")
 
 
 def run(arguments: Namespace) -> None:

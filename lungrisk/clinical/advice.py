@@ -1,24 +1,39 @@
-"""One patient's guideline advice, in the words that the page and the exports share."""
+"""Guideline advice, in the words that the page, the lists and the records share."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from lungrisk.clinical.referral import (
     ACTIONS,
+    AGE_FACTS,
     CRITERIA,
-    YOUNG_HAEMOPTYSIS,
-    fields_in,
-    referrals,
-    young_haemoptysis,
+    GUIDELINE,
+    Action,
+    Referrals,
+    bits,
+    facts_in,
+    fields_of,
 )
-from lungrisk.patients.answers import Answers
-from lungrisk.patients.questions import LABELS
+from lungrisk.patients.values import listed
 
 NO_CRITERION = "No referral criterion is met on the answers given"
+SOURCE = f"From the chest and related rules of {GUIDELINE}, not the whole guideline."
+SAME_DAY = "Stridor, or signs of superior vena cava obstruction, need same-day care."
+_AFTER_XRAY = "Plan a review: a normal X-ray does not exclude cancer"
+_NEXT_STEP = "An X-ray misses about one lung cancer in four. If symptoms persist, arrange a CT scan or refer."
+_SAFETY_NET = (
+    "Safety net: tell the patient what is uncertain, which symptoms should bring them back, and by what date."
+)
+_FACTS_OF = [
+    bits(*criterion.facts, *filter(None, [criterion.unless]), "normal_xray") for criterion in CRITERIA
+]
 
 
 class Met(NamedTuple):
     number: str
+    action: Action
     advice: str
     #: The answers that met the criterion.
     fields: list[str]
@@ -27,13 +42,12 @@ class Met(NamedTuple):
 
 @dataclass(frozen=True)
 class Advice:
-    action: str
+    action: Action
     #: The strongest first.
     criteria: list[Met]
     #: The unanswered questions that could raise the action.
     unasked: list[str]
-    #: Something that meets no criterion and must not be missed, or "".
-    alert: str
+    #: What to do besides, and what not to conclude.
     notes: list[str]
 
     @property
@@ -42,44 +56,58 @@ class Advice:
 
     @property
     def reasons(self) -> list[str]:
-        """A line for each criterion met, with its own advice where that is not the headline."""
-        return [
-            f"{met.number}: {met.reason}." + (f" {met.advice}." if met.advice != self.headline else "")
-            for met in self.criteria
-        ]
+        return reasons(self.criteria)
 
     @property
     def still_to_ask(self) -> str:
         return f"Unanswered, and could raise the advice: {listed(self.unasked)}." if self.unasked else ""
 
 
-def listed(fields: list[str]) -> str:
-    """Questions' labels as the running text of a sentence."""
-    labels = [LABELS[name] for name in fields]
-    return ", ".join(label if label.isupper() else label[0].lower() + label[1:] for label in labels)
+def reasons(criteria: list[Met]) -> list[str]:
+    """A line for each criterion met, with its own advice where that is not the line above's."""
+    above = [criteria[0], *criteria] if criteria else []
+    return [
+        f"{met.number}: {met.reason}." + (f" {met.advice}." if met.advice != earlier.advice else "")
+        for met, earlier in zip(criteria, above, strict=False)
+    ]
 
 
-def advise(answers: Answers) -> Advice:
-    """The advice for the first patient in `answers`."""
-    result = referrals(answers)
-    age = answers["age"][0]
-    met: dict[str, Met] = {}
-    for criterion in (c for c, is_met in zip(CRITERIA, result.met[:, 0], strict=True) if is_met):
-        asked = [name for part in criterion.conditions for name in part.fields]
-        fields = [name for name in asked if name != "age" and answers[name][0] == 1]
-        reason = (f"age {age:g} with " if "age" in asked else "") + listed(fields)
-        if criterion.if_unexplained:
-            reason += " (where symptoms are unexplained)"
-        # 1.1.2 can be met in two ways. The later one lists all the answers of the earlier.
-        met[criterion.number] = Met(criterion.number, criterion.advice, fields, reason)
+@cache
+def _described(row: int, held: int) -> Met | None:
+    criterion, facts = CRITERIA[row], facts_in(held)
+    if criterion.unless in facts:
+        return None
+    fields = [name for name in criterion.facts if name in facts and name not in AGE_FACTS]
+    reason = "".join(f"age {AGE_FACTS[name]} or over with " for name in criterion.facts if name in AGE_FACTS)
+    reason += listed(fields) + (", if unexplained" if criterion.if_unexplained else "")
+    if criterion.is_xray and "normal_xray" in facts:
+        return Met(criterion.number, Action.REVIEW, _AFTER_XRAY, fields, f"{reason}; the X-ray was normal")
+    return Met(criterion.number, criterion.action, criterion.advice, fields, reason)
 
-    action = ACTIONS[result.action[0]]
-    notes = []
-    alert = YOUNG_HAEMOPTYSIS if young_haemoptysis(answers)[0] else ""
-    if action == "none":
-        notes.append(
-            "This does not exclude cancer. Use clinical judgement, and review symptoms that persist."
+
+def criteria_met(rows: Iterable[int], facts: int) -> list[Met]:
+    """These rows of `CRITERIA` in words, for a patient of whom `facts` hold. The strongest comes first."""
+    found: list[Met] = []
+    for met in filter(None, (_described(row, facts & _FACTS_OF[row]) for row in rows)):
+        # 1.1.2 can be met in two ways, and the later lists all the answers of the earlier.
+        if found and found[-1].number == met.number and set(found[-1].fields) <= set(met.fields):
+            found.pop()
+        found.append(met)
+    return sorted(found, key=lambda met: -met.action.strength)
+
+
+def advise(referrals: Referrals) -> Advice:
+    """The advice for the first patient."""
+    action, facts = ACTIONS[referrals.action[0]], int(referrals.facts[0])
+    if facts & bits("normal_xray"):
+        notes = (
+            ["A normal X-ray does not change this."] if action == Action.REFER else [_NEXT_STEP, _SAFETY_NET]
         )
-    elif action != "refer" or answers["suspicious_xray"][0] == 0:
-        notes.append("A normal X-ray does not exclude cancer.")
-    return Advice(action, list(met.values()), fields_in(result.unasked[0]), alert, notes)
+    elif action == Action.NONE:
+        notes = ["This does not exclude cancer. Use clinical judgement, and review symptoms that persist."]
+    elif action == Action.REVIEW:
+        notes = [_SAFETY_NET]
+    else:
+        notes = [] if action == Action.REFER else ["A normal X-ray would not exclude cancer."]
+    met = criteria_met(referrals.met[:, 0].nonzero()[0].tolist(), facts)
+    return Advice(action, met, fields_of(facts_in(referrals.unasked[0])), notes)

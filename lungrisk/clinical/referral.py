@@ -1,6 +1,9 @@
-"""NICE NG12's referral criteria. Nothing here sees the score."""
+"""NICE NG12's referral criteria, for any number of patients. Nothing here sees a model's figure."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,59 +11,113 @@ import numpy as np
 from lungrisk.patients.answers import Answers
 
 GUIDELINE = "NICE NG12 (version of 12 January 2026)"
-#: From weakest to strongest.
-ACTIONS = ("none", "consider_xray", "offer_xray", "refer")
-AGE_THRESHOLD = 40
-YOUNG_HAEMOPTYSIS = f"Haemoptysis is below NG12's age threshold of {AGE_THRESHOLD}, but still needs a cause."
 
+
+class Action(StrEnum):
+    """From weakest to strongest."""
+
+    NONE = "none"
+    REVIEW = "review"
+    CONSIDER_XRAY = "consider_xray"
+    INVESTIGATE = "investigate"
+    OFFER_XRAY = "offer_xray"
+    REFER = "refer"
+
+    @property
+    def strength(self) -> int:
+        return ACTIONS.index(self)
+
+
+ACTIONS = tuple(Action)
+#: The rules are written on facts. A fact is a yes to a question, or one of these ages reached.
+AGE_FACTS = {"from_40": 40, "from_60": 60}
 _LISTED = ("coughing", "fatigue", "shortness_of_breath", "chest_pain", "weight_loss", "appetite_loss")
 _SIGNS = ("recurrent_chest_infection", "finger_clubbing", "lymphadenopathy", "chest_signs", "thrombocytosis")
 
 
 class AtLeast(NamedTuple):
-    """So many of these answers are yes. An age counts as a yes from `AGE_THRESHOLD`."""
+    """So many of these facts hold."""
 
     needed: int
-    fields: tuple[str, ...]
+    facts: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Criterion:
     number: str
-    action: str
+    action: Action
     advice: str
     conditions: tuple[AtLeast, ...]
     #: Whether NG12 counts its symptoms only where they are unexplained.
     if_unexplained: bool = False
-    #: With a yes here another criterion gives the same action, so the last condition is not worth asking.
+    #: With this fact another criterion gives the same action, so the last condition is not worth asking.
     moot_with: str | None = None
+    #: With this fact a stronger criterion says it all.
+    unless: str | None = None
+
+    @property
+    def is_xray(self) -> bool:
+        """Whether it asks for an X-ray. After a normal one it asks for a review."""
+        return self.action in (Action.OFFER_XRAY, Action.CONSIDER_XRAY)
+
+    @property
+    def facts(self) -> tuple[str, ...]:
+        return tuple(name for condition in self.conditions for name in condition.facts)
 
 
-def _yes(name: str) -> AtLeast:
-    return AtLeast(1, (name,))
+def _any(*facts: str) -> AtLeast:
+    return AtLeast(1, facts)
 
 
 _REFER = "Refer on the suspected cancer pathway"
+_INVESTIGATE = "Investigate urgently: look for signs of which cancer, and test or refer"
 _XRAY = "an urgent chest X-ray (within two weeks)"
-_AGE, _SYMPTOM = _yes("age"), AtLeast(1, _LISTED)
+_NON_SITE = "Non-site-specific symptoms"
+_FROM_40, _SYMPTOM = _any("from_40"), _any(*_LISTED)
 
 # fmt: off
 CRITERIA = (
-    Criterion("1.1.1, 1.1.4", "refer", _REFER, (_yes("suspicious_xray"),)),
-    Criterion("1.1.1", "refer", _REFER, (_AGE, _yes("haemoptysis")), True),
-    Criterion("1.2.1", "refer", "Refer on the suspected oesophageal cancer pathway",
-              (_yes("swallowing_difficulty"),)),
-    Criterion("1.1.2", "offer_xray", f"Offer {_XRAY}", (_AGE, AtLeast(2, _LISTED)), True),
-    Criterion("1.1.2", "offer_xray", f"Offer {_XRAY}", (_AGE, _SYMPTOM, _yes("ever_smoked")), True,
-              "asbestos"),
-    Criterion("1.1.5", "offer_xray", f"Offer {_XRAY} for mesothelioma", (_AGE, _SYMPTOM, _yes("asbestos")),
-              True, "ever_smoked"),
-    Criterion("1.1.3, 1.1.6", "consider_xray", f"Consider {_XRAY}", (_AGE, AtLeast(1, _SIGNS))),
+    Criterion("1.1.1, 1.1.4", Action.REFER, _REFER, (_any("suspicious_xray"),)),
+    Criterion("1.1.1", Action.REFER, _REFER, (_FROM_40, _any("haemoptysis")), True),
+    Criterion("1.2.1", Action.REFER, "Refer on the suspected oesophageal cancer pathway",
+              (_any("swallowing_difficulty"),)),
+    Criterion("1.1.2", Action.OFFER_XRAY, f"Offer {_XRAY}", (_FROM_40, AtLeast(2, _LISTED)), True),
+    Criterion("1.1.2", Action.OFFER_XRAY, f"Offer {_XRAY}", (_FROM_40, _SYMPTOM, _any("ever_smoked")), True,
+              moot_with="asbestos"),
+    Criterion("1.1.5", Action.OFFER_XRAY, f"Offer {_XRAY} for mesothelioma",
+              (_FROM_40, _SYMPTOM, _any("asbestos")), True, moot_with="ever_smoked"),
+    Criterion(_NON_SITE, Action.INVESTIGATE, _INVESTIGATE, (_any("appetite_loss"),), True),
+    Criterion(_NON_SITE, Action.INVESTIGATE, _INVESTIGATE, (_any("from_60"), _any("weight_loss")), True),
+    Criterion("1.1.3", Action.CONSIDER_XRAY, f"Consider {_XRAY}", (_FROM_40, _any(*_SIGNS))),
+    Criterion("1.1.6", Action.CONSIDER_XRAY, f"Consider {_XRAY} for mesothelioma",
+              (_FROM_40, _any("finger_clubbing", "chest_signs"))),
+    Criterion("Not an NG12 criterion", Action.REVIEW, "Review: haemoptysis needs a cause, even under 40",
+              (_any("haemoptysis"),), unless="from_40"),
 )
 # fmt: on
 
-#: The questions that the criteria use, the most decisive first.
-FIELDS = tuple(dict.fromkeys(name for c in CRITERIA for part in c.conditions for name in part.fields))
+#: The most decisive first. A set of facts is held as an integer, with a bit for each of these.
+FACTS = (*dict.fromkeys(name for criterion in CRITERIA for name in criterion.facts), "normal_xray")
+
+
+@cache
+def bits(*facts: str) -> int:
+    return sum(1 << FACTS.index(name) for name in set(facts))
+
+
+def facts_in(held: int) -> list[str]:
+    return [name for position, name in enumerate(FACTS) if held >> position & 1]
+
+
+def fields_of(facts: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys("age" if name in AGE_FACTS else name for name in facts))
+
+
+#: The questions that the advice rests on.
+FIELDS = tuple(fields_of(FACTS))
+_CONDITIONS = tuple({condition for criterion in CRITERIA for condition in criterion.conditions})
+_STRENGTHS = np.array([[criterion.action.strength] for criterion in CRITERIA], np.int8)
+_IS_XRAY = np.array([[criterion.is_xray] for criterion in CRITERIA])
 
 
 class Referrals(NamedTuple):
@@ -68,51 +125,45 @@ class Referrals(NamedTuple):
     action: np.ndarray
     #: (criteria, patients): whether the criterion is met.
     met: np.ndarray
-    #: For each patient, a bit for each of `FIELDS` that is unanswered and could raise the action.
+    #: For each patient, the facts that hold.
+    facts: np.ndarray
+    #: For each patient, the facts that are unknown and could raise the action.
     unasked: np.ndarray
 
 
-def _bits(fields: tuple[str, ...]) -> int:
-    return sum(1 << FIELDS.index(name) for name in fields)
+def _packed(flags: Iterable[np.ndarray]) -> np.ndarray:
+    """One integer a patient, from an array of flags for each of `FACTS`."""
+    rows = np.array(list(flags))
+    return np.einsum("f,fp->p", 1 << np.arange(len(rows), dtype=np.int32), rows)
 
 
-def fields_in(bits: int) -> list[str]:
-    return [name for position, name in enumerate(FIELDS) if bits >> position & 1]
+def _holding(facts: np.ndarray) -> dict[AtLeast, np.ndarray]:
+    return {part: np.bitwise_count(facts & bits(*part.facts)) >= part.needed for part in _CONDITIONS}
 
 
-def _answer_bits(answers: Answers) -> tuple[np.ndarray, np.ndarray]:
-    """For each patient, a bit for each yes and a bit for each unanswered question."""
-    values = np.array([answers[name] for name in FIELDS], dtype=np.float32)
-    lowest_yes = np.array([[AGE_THRESHOLD if name == "age" else 1] for name in FIELDS])
-    worth = (1 << np.arange(len(FIELDS))).astype(np.float32)
-    return (worth @ (values >= lowest_yes)).astype(np.int32), (worth @ np.isnan(values)).astype(np.int32)
-
-
-def young_haemoptysis(answers: Answers) -> np.ndarray:
-    """It meets no criterion, and is pointed out all the same."""
-    return (answers["haemoptysis"] == 1) & (answers["age"] < AGE_THRESHOLD)
+def _met(holding: dict[AtLeast, np.ndarray]) -> np.ndarray:
+    return np.array([np.logical_and.reduce([holding[part] for part in c.conditions]) for c in CRITERIA])
 
 
 def referrals(answers: Answers) -> Referrals:
-    yes, unknown = _answer_bits(answers)
+    columns = [answers["age" if name in AGE_FACTS else name] for name in FACTS]
+    facts = _packed(column >= AGE_FACTS.get(name, 1) for name, column in zip(FACTS, columns, strict=True))
+    unknown = _packed(map(np.isnan, columns))
 
-    def holds(condition: AtLeast, bits: np.ndarray) -> np.ndarray:
-        return np.bitwise_count(bits & _bits(condition.fields)) >= condition.needed
+    holding = _holding(facts)
+    met = _met(holding)
+    strengths = np.where(
+        _IS_XRAY & (answers["normal_xray"] == 1), np.int8(Action.REVIEW.strength), _STRENGTHS
+    )
+    action = (met * strengths).max(axis=0)
 
-    conditions = {part for criterion in CRITERIA for part in criterion.conditions}
-    now = {part: holds(part, yes) for part in conditions}
-    possibly = {part: holds(part, yes | unknown) for part in conditions}
-    met = np.array([np.logical_and.reduce([now[part] for part in c.conditions]) for c in CRITERIA])
-    strengths = np.array([ACTIONS.index(criterion.action) for criterion in CRITERIA], dtype=np.int8)
-    action = (met * strengths[:, None]).max(axis=0)
-
-    unasked = np.zeros_like(yes)
-    for criterion, strength in zip(CRITERIA, strengths, strict=True):
-        in_reach = np.logical_and.reduce([action < strength, *(possibly[p] for p in criterion.conditions)])
-        worth_asking = unknown * in_reach
+    unasked = np.zeros_like(facts)
+    in_reach = _met(_holding(facts | unknown)) & (action < strengths)
+    for row in np.flatnonzero(in_reach.any(axis=1)):
+        criterion, worth_asking = CRITERIA[row], unknown * in_reach[row]
         for part in criterion.conditions:
-            wanted = ~now[part]
+            wanted = ~holding[part]
             if criterion.moot_with and part is criterion.conditions[-1]:
                 wanted &= answers[criterion.moot_with] != 1
-            unasked |= (worth_asking & _bits(part.fields)) * wanted
-    return Referrals(action, met, unasked)
+            unasked |= (worth_asking & bits(*part.facts)) * wanted
+    return Referrals(action, met, facts, unasked)

@@ -1,62 +1,66 @@
-"""A file's patients, assessed together by the same rules as one patient."""
+"""A file's patients, assessed together by the same rules and models as one patient."""
+
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import pandas as pd
 
-from lungrisk.clinical import screening
-from lungrisk.clinical.referral import ACTIONS, YOUNG_HAEMOPTYSIS, fields_in, referrals, young_haemoptysis
-from lungrisk.explain.lime import lime_for
-from lungrisk.explain.shapley import shapley_values
-from lungrisk.patients.answers import survey_matrix
-from lungrisk.patients.questions import AGES, SURVEY, scorable
-from lungrisk.patients.reading import PatientFile, add_problem
+from lungrisk.clinical.advice import criteria_met, reasons
+from lungrisk.clinical.referral import ACTIONS, Referrals, facts_in, fields_of, referrals
+from lungrisk.clinical.results import MODELS, SurveyModel
+from lungrisk.patients.reading import PatientFile
 from lungrisk.patients.sheets import distinct
-from lungrisk.scoring.bundle import BANDS, Bundle
+from lungrisk.scoring.bundle import Bundle
 
 #: The worklist's order. A row with a problem and no action might have had one, so it comes before `none`.
-PRIORITIES = ("refer", "offer_xray", "consider_xray", "problem", "none")
+PRIORITIES = (*(action.value for action in ACTIONS[:0:-1]), "problem", "none")
+#: The output's first columns, in their documented order. Any explanations follow, and then the rest.
+_FIRST = ("score", "score_min", "score_max", "band", "action", "unasked", "uspstf", "plco_6y", "problem")
 
 
 def assess_file(file: PatientFile, bundle: Bundle, explain: bool = False) -> pd.DataFrame:
-    """A row for each of the file's. One with a problem gets the advice of its valid answers, and no figure."""
-    answers, sound = file.answers, file.problems == ""
-    advice = referrals(answers)
-    scored = sound & scorable(answers["age"])
-    X = survey_matrix(answers)[scored]
-    scores = bundle.score(X)
-
-    def spread(values: np.ndarray, blank: float = np.nan) -> np.ndarray:
-        column = np.full(len(file), blank)
-        column[scored] = values.round(4)
-        return column
-
-    unasked, which = np.unique(advice.unasked, return_inverse=True)
-    uspstf = np.nan_to_num(
-        np.where(sound, screening.eligible(answers, screening.USPSTF), np.nan), nan=-1
-    ).astype(int)
-    problems = file.problems.copy()
-    add_problem(problems, young_haemoptysis(answers), YOUNG_HAEMOPTYSIS.rstrip("."))
-    add_problem(problems, sound & ~scored, f"there is no score outside ages {AGES[0]} to {AGES[-1]}")
+    """A row for each of the file's. One with a problem gets the advice of its valid answers."""
+    found = referrals(file.patients.answers)
+    models = [kind(file.patients, found, bundle) for kind in MODELS]
     columns = {
-        "score": spread(scores.score),
-        "score_min": spread(scores.lowest),
-        "score_max": spread(scores.highest),
-        "band": pd.Categorical.from_codes(spread(scores.band, -1), BANDS),
-        "action": pd.Categorical.from_codes(advice.action, ACTIONS),
-        "unasked": pd.Categorical.from_codes(which, [";".join(fields_in(bits)) for bits in unasked.tolist()]),
-        "uspstf": pd.Categorical.from_codes(uspstf, ["no", "yes"]),
-        "plco_6y": np.where(sound, screening.plco_risk(answers, advice.action > 0), np.nan).round(8),
-        "problem": problems,
+        "action": pd.Categorical.from_codes(found.action, [action.value for action in ACTIONS]),
+        "unasked": _worded(found.unasked, lambda facts: ";".join(fields_of(facts_in(facts)))),
+        "problem": file.problems,
+        "reason": _reasons(found),
     }
-    if explain:
-        for method, points in (
-            ("lime", lime_for(bundle.table).weights(X)),
-            ("shap", shapley_values(bundle.table, X)),
-        ):
-            columns |= {
-                f"{method}_{name}": spread(column) for name, column in zip(SURVEY, points.T, strict=True)
-            }
-    return pd.DataFrame(columns, index=file.sheet.cells.index)
+    explanations = {}
+    for model in models:
+        columns |= model.columns()
+        if explain and isinstance(model, SurveyModel):
+            explanations = model.explanation_columns()
+    columns["caveat"] = _joined({text: rows for model in models for text, rows in model.caveats().items()})
+    first = {name: columns[name] for name in _FIRST}
+    return pd.DataFrame(first | explanations | columns, index=file.sheet.cells.index, copy=False)
+
+
+def _worded(keys: np.ndarray, words: Callable[[int], str]) -> pd.Categorical:
+    """The words for each patient's key. Patients share few keys, so each is worded once."""
+    position, distinct_keys = pd.factorize(keys)
+    codes, texts = pd.factorize(np.array([words(key) for key in distinct_keys.tolist()], dtype=object))
+    return pd.Categorical.from_codes(codes[position], texts)
+
+
+def _joined(remarks: Mapping[str, np.ndarray]) -> pd.Categorical:
+    keys = sum(rows.astype(np.int64) << bit for bit, rows in enumerate(remarks.values()))
+    return _worded(
+        np.asarray(keys), lambda key: " ".join(t for bit, t in enumerate(remarks) if key >> bit & 1)
+    )
+
+
+def _reasons(found: Referrals) -> pd.Categorical:
+    # The facts settle which criteria are met, so any one patient with them will do.
+    met = dict(zip(*(part.tolist() for part in np.unique(found.facts, return_index=True)), strict=True))
+
+    def words(facts: int) -> str:
+        criteria = criteria_met(found.met[:, met[facts]].nonzero()[0].tolist(), facts)
+        return " ".join([f"{criteria[0].advice}.", *reasons(criteria)]) if criteria else ""
+
+    return _worded(found.facts, words)
 
 
 def beside(own: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
@@ -69,6 +73,6 @@ def priorities(results: pd.DataFrame) -> pd.Series:
     return ordered.mask((ordered == "none") & (results["problem"] != ""), "problem")
 
 
-def worklist_order(results: pd.DataFrame, ages: np.ndarray) -> np.ndarray:
-    """Positions by priority, then oldest first. The score plays no part."""
-    return np.lexsort((-np.nan_to_num(ages, nan=np.inf), priorities(results).cat.codes))
+def worklist_order(results: pd.DataFrame) -> np.ndarray:
+    """Positions by action, then by chance. A withheld chance comes first, and the score plays no part."""
+    return np.lexsort((-results["chance_12m"].fillna(np.inf), priorities(results).cat.codes))

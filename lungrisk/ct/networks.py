@@ -44,7 +44,7 @@ class Backbone(nn.Module):
         self.mean, self.std = (
             torch.tensor(values, device=DEVICE)[:, None, None] for values in (config.mean, config.std)
         )
-        self.to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.to(DEVICE, memory_format=torch.channels_last)  # type: ignore[unused-ignore, call-overload]
 
     def frozen(self) -> "Backbone":
         return self.eval().requires_grad_(False).to(PRECISION)

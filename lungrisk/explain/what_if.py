@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lungrisk.patients.questions import AGE_COLUMN, QUESTIONS, SURVEY, scorable
+from lungrisk.patients.questions import AGE_COLUMN, SURVEY, scorable
 from lungrisk.scoring.table import RiskTable
 
 _YEARS = 10
@@ -19,7 +19,7 @@ class Change(NamedTuple):
 
 
 def what_if(table: RiskTable, x: np.ndarray) -> list[Change]:
-    """Every other single answer for the patient `x` (15,): the modifiable first, then by size."""
+    """Every other single answer for the patient `x` (15,): the largest change first."""
     ages = x[AGE_COLUMN] + np.array([-_YEARS, _YEARS])
     options = [
         (column, float(answer))
@@ -32,4 +32,4 @@ def what_if(table: RiskTable, x: np.ndarray) -> list[Change]:
         row[column] = answer
     own, *scores = table.score(rows).tolist()
     changes = [Change(SURVEY[c], answer, s, s - own) for (c, answer), s in zip(options, scores, strict=True)]
-    return sorted(changes, key=lambda change: (not QUESTIONS[change.field].modifiable, -abs(change.points)))
+    return sorted(changes, key=lambda change: -abs(change.points))

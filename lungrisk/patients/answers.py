@@ -4,71 +4,129 @@ Patients are held as columns, so that one piece of logic serves one patient and 
 """
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from lungrisk.errors import LungRiskError
 from lungrisk.patients.questions import QUESTIONS, SURVEY
-from lungrisk.patients.values import parse
+from lungrisk.patients.values import BadValue, parse
 
 #: For every question, an array with a value a patient. Unknown is NaN.
 Answers = dict[str, np.ndarray]
+#: Above zero, each shows that the patient has smoked.
+_AMOUNTS = ("cigarettes_per_day", "years_smoked", "pack_years", "years_quit")
 
 
-class Conflict(NamedTuple):
-    rows: np.ndarray
+class Fault(NamedTuple):
+    """Answers that were given and cannot be used."""
+
     fields: tuple[str, ...]
-    message: str
+    #: With each field's name in braces, so that every interface can call the fields what its user does.
+    template: str
+
+    @classmethod
+    def of(cls, error: BadValue) -> "Fault":
+        complaint = error.complaint.replace("{", "{{").replace("}", "}}")
+        return cls((error.field,), f"{{{error.field}}}: {complaint}")
+
+    def worded(self, names: Mapping[str, str]) -> str:
+        return self.template.format_map({name: name for name in QUESTIONS} | dict(names))
 
 
-def reconcile(answers: Answers) -> list[Conflict]:
-    """Blank the answers that contradict each other, and fill in those that others imply, in place."""
-    a = answers
-    history = ("cigarettes_per_day", "years_smoked", "years_quit")
+@dataclass(frozen=True, eq=False)
+class Patients:
+    answers: Answers
+    #: For some fields, the patients who have an answer that was not understood. No figure may rest on it.
+    doubts: Mapping[str, np.ndarray]
+
+    def __len__(self) -> int:
+        return len(self.answers["age"])
+
+    def doubtful(self, fields: Iterable[str]) -> np.ndarray:
+        """The patients with a doubt in any of these fields."""
+        rows = np.zeros(len(self), bool)
+        for name in self.doubts.keys() & set(fields):
+            rows |= self.doubts[name]
+        return rows
+
+    def take(self, positions: np.ndarray) -> "Patients":
+        answers, doubts = ({n: c[positions] for n, c in part.items()} for part in (self.answers, self.doubts))
+        return Patients(answers, doubts)
+
+    def first(self) -> dict[str, float]:
+        return {name: float(column[0]) for name, column in self.answers.items()}
+
+
+def _contradictions(a: Answers) -> list[tuple[np.ndarray, Fault]]:
     never, current = a["ever_smoked"] == 0, a["smoking"] == 1
+    smoked = current | (a["ever_smoked"] == 1)
     # fmt: off
     checks = [
-        Conflict(current & never, ("smoking", "ever_smoked"), "smoking is yes, but ever_smoked is no"),
-        Conflict(current & (a["years_quit"] > 0), ("years_quit",),
-                 "smoking is yes, but years_quit is above zero"),
-        *(Conflict(never & (a[name] > 0), ("ever_smoked", name),
-                   f"ever_smoked is no, but {name} is above zero") for name in history),
-        Conflict((current | (a["ever_smoked"] == 1)) & (a["cigarettes_per_day"] == 0),
-                 ("cigarettes_per_day",), "cigarettes_per_day must be above zero for someone who has smoked"),
-        Conflict(np.fmax(a["years_smoked"], 0) + np.fmax(a["years_quit"], 0) > a["age"],
-                 ("years_smoked", "years_quit"), "years_smoked and years_quit add up to more than the age"),
+        (current & never, Fault(("smoking", "ever_smoked"), "{smoking} is yes, but {ever_smoked} is no")),
+        (current & (a["years_quit"] > 0),
+         Fault(("years_quit",), "{smoking} is yes, but {years_quit} is above zero")),
+        *((never & (a[name] > 0),
+           Fault(("ever_smoked", name), f"{{ever_smoked}} is no, but {{{name}}} is above zero"))
+          for name in _AMOUNTS),
+        (smoked & (a["cigarettes_per_day"] == 0),
+         Fault(("cigarettes_per_day",), "{cigarettes_per_day} must be above zero for someone who has smoked")),
+        (np.fmax(a["years_smoked"], 0) + np.fmax(a["years_quit"], 0) > a["age"],
+         Fault(("years_smoked", "years_quit"), "{years_smoked} and {years_quit} add up to more than the age")),
+        # The suspicious X-ray stands, so that its referral is not lost.
+        ((a["normal_xray"] == 1) & (a["suspicious_xray"] == 1),
+         Fault(("normal_xray",), "{normal_xray} and {suspicious_xray} are both yes")),
     ]
     # fmt: on
+    return [(rows, fault) for rows, fault in checks if rows.any()]
+
+
+def reconcile(
+    answers: Answers, doubts: Mapping[str, np.ndarray]
+) -> tuple[Patients, list[tuple[np.ndarray, Fault]]]:
+    """Set aside the answers that contradict each other, and fill in those that others imply.
+
+    Also returns each contradiction, with its patients.
+    """
+    a, doubts = dict(answers), dict(doubts)
     # A history whose years do not add up still shows that the patient has smoked.
-    smoked = ((a[history[0]] > 0) | (a[history[1]] > 0) | (a[history[2]] > 0) | current) & ~never
-    conflicts = [check for check in checks if check.rows.any()]
-    for conflict in conflicts:
-        for name in conflict.fields:
-            a[name] = np.where(conflict.rows, np.nan, a[name])
+    smoked = np.logical_or.reduce([a[name] > 0 for name in ("smoking", *_AMOUNTS)]) & (a["ever_smoked"] != 0)
+    contradictions = _contradictions(a)
+    for rows, fault in contradictions:
+        for name in fault.fields:
+            a[name] = np.where(rows, np.nan, a[name])
+            doubts[name] = doubts.get(name, False) | rows
 
     a["ever_smoked"] = np.where(smoked, 1, a["ever_smoked"])
     a["smoking"] = np.where((a["ever_smoked"] == 0) | (a["years_quit"] > 0), 0, a["smoking"])
-    return conflicts
+    a["suspicious_xray"] = np.where(a["normal_xray"] == 1, 0, a["suspicious_xray"])
+    a["normal_xray"] = np.where(a["suspicious_xray"] == 1, 0, a["normal_xray"])
+    if doubts:
+        doubts["ever_smoked"] = Patients(a, doubts).doubtful(["ever_smoked", "smoking", *_AMOUNTS])
+    # A doubt ends where other answers settle the question.
+    return Patients(a, {name: rows & np.isnan(a[name]) for name, rows in doubts.items()}), contradictions
 
 
-def one_patient(given: Mapping[str, object]) -> Answers:
-    """Validate one patient's answers. The error names the field at fault."""
+def one_patient(given: Mapping[str, object], faults: Iterable[Fault] = ()) -> tuple[Patients, list[Fault]]:
+    """One patient's usable answers, and what is wrong with the others. `faults` are those already known."""
     if not isinstance(given, Mapping):
         raise LungRiskError(f"Expected a mapping from field to answer, got {type(given).__name__}.")
     for name in given:
         if name not in QUESTIONS:
             near = difflib.get_close_matches(str(name).lower(), QUESTIONS, n=1)
             raise LungRiskError(f"Unknown field {name!r}." + (f" Did you mean {near[0]!r}?" if near else ""))
-    # In Python 0 and 1 are False and True, but they say nothing about sex.
-    values = np.array(
-        [[parse(q, given.get(name), None if name == "sex" else (0, 1))] for name, q in QUESTIONS.items()]
-    )
-    answers = dict(zip(QUESTIONS, values, strict=True))
-    if conflicts := reconcile(answers):
-        raise LungRiskError("Contradictory answers: " + "; ".join(c.message for c in conflicts) + ".")
-    return answers
+    answers, faults = dict(zip(QUESTIONS, np.full((len(QUESTIONS), 1), np.nan), strict=True)), list(faults)
+    for name, value in given.items():
+        try:
+            # In Python 0 and 1 are False and True, but they say nothing about sex.
+            answers[name][0] = parse(QUESTIONS[name], value, None if name == "sex" else (0, 1))
+        except BadValue as error:
+            faults.append(Fault.of(error))
+    doubts = {name: np.ones(1, bool) for fault in faults for name in fault.fields if name in QUESTIONS}
+    patient, contradictions = reconcile(answers, doubts)
+    return patient, faults + [fault for _, fault in contradictions]
 
 
 def survey_matrix(answers: Answers) -> np.ndarray:

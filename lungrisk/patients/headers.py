@@ -40,3 +40,7 @@ def recognised(cells: Iterable[object]) -> int:
 def looks_like_a_question(header: str) -> bool:
     simple = simplified(header)
     return bool(_STEMS.search(simple) or difflib.get_close_matches(simple, _SPELLINGS, 1, 0.8))
+
+
+def is_identifier(header: str) -> bool:
+    return bool(re.search(r"(id|identifier|mrn|ref|reference|number|no|patient)$", simplified(header)))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lungrisk.errors import LungRiskError
-from lungrisk.patients.answers import survey_matrix
+from lungrisk.patients.answers import Answers, survey_matrix
 from lungrisk.patients.cohort import Cohort
 from lungrisk.patients.questions import AGES, SURVEY, scorable
 from lungrisk.patients.reading import PatientFile
@@ -23,6 +23,8 @@ class Labelled(NamedTuple):
     #: The `row` and `reason` of each that cannot be used.
     left_out: pd.DataFrame
     outcome_codes: Codes | None
+    #: Every answer of the cohort's patients, beyond the survey's fifteen.
+    answers: Answers
 
     @property
     def note(self) -> str:
@@ -62,7 +64,8 @@ def labelled(file: PatientFile, *, to_train: bool) -> Labelled:
         reasons[rows & (reasons == "")] = reason
     usable, numbers = reasons == "", file.sheet.cells.index.to_numpy()
     left_out = pd.DataFrame({"row": numbers[~usable], "reason": reasons[~usable]})
-    result = Labelled(Cohort(X[usable], y[usable].astype(int)), numbers[usable], left_out, codes)
+    cohort, answers = Cohort(X[usable], y[usable].astype(int)), file.patients.take(usable).answers
+    result = Labelled(cohort, numbers[usable], left_out, codes, answers)
     if not usable.any():
         raise LungRiskError(f"No row can be used. {result.warning}")
     return result

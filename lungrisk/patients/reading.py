@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from lungrisk.errors import LungRiskError
-from lungrisk.patients.answers import Answers, reconcile
+from lungrisk.patients.answers import Answers, Patients, reconcile
 from lungrisk.patients.codes import CODINGS, Column, answer_codes, outcome_codes
-from lungrisk.patients.headers import FIELDS, field_for, looks_like_a_question, recognised
+from lungrisk.patients.headers import FIELDS, field_for, is_identifier, looks_like_a_question, recognised
 from lungrisk.patients.questions import OUTCOME, QUESTIONS, Question
 from lungrisk.patients.sheets import Sheet
-from lungrisk.patients.values import Codes, parse, tidied
+from lungrisk.patients.values import BadValue, Codes, parse, tidied
 
 #: A smoking status answers both (smoking, ever_smoked), whichever of the two columns holds it.
 _STATUSES = {
@@ -42,7 +42,7 @@ class PatientFile:
     sheet: Sheet
     #: From a field to the header of its column.
     headers: dict[str, str]
-    answers: Answers
+    patients: Patients
     #: For each row, what is wrong with it, or "".
     problems: np.ndarray
     codes: Codes | None
@@ -54,8 +54,17 @@ class PatientFile:
         return len(self.problems)
 
     @property
+    def answers(self) -> Answers:
+        return self.patients.answers
+
+    @property
     def other_columns(self) -> pd.DataFrame:
         return self.sheet.cells.drop(columns=[h for name, h in self.headers.items() if name in QUESTIONS])
+
+    @property
+    def identifier(self) -> str | None:
+        """The header of the user's column that names the patient."""
+        return next(filter(is_identifier, self.other_columns), None)
 
     def outcomes(self) -> tuple[np.ndarray, np.ndarray, Codes | None]:
         """Each row's outcome, the problems with any bad outcomes added, and the codes if it is in numbers."""
@@ -123,8 +132,10 @@ def read_patients(sheet: Sheet, choices: Choices | None = None) -> PatientFile:
         answers[name] = _values(QUESTIONS[name], headers[name], column, own_codes, problems)
     _refuse_second_header(sheet, problems)
     _apply_statuses(answers, columns, problems)
-    for conflict in reconcile(answers):
-        add_problem(problems, conflict.rows, conflict.message)
+    patients, contradictions = reconcile(answers, {})
+    for rows, fault in contradictions:
+        add_problem(problems, rows, fault.worded({}))
+    patients = Patients(patients.answers, dict.fromkeys(QUESTIONS, problems != ""))
 
     kept = [header for header in sheet.cells if header not in headers.values()]
     notes = [f"Read {len(problems):,} rows and {len(columns)} questions from {sheet.description}."]
@@ -138,7 +149,7 @@ def read_patients(sheet: Sheet, choices: Choices | None = None) -> PatientFile:
         if header not in choices.columns
         and (looks_like_a_question(header) or _holds_yes_and_no(sheet.cells[header]))
     ]
-    return PatientFile(sheet, headers, answers, problems, codes, notes, warnings)
+    return PatientFile(sheet, headers, patients, problems, codes, notes, warnings)
 
 
 def _refuse_second_header(sheet: Sheet, problems: np.ndarray) -> None:
@@ -180,8 +191,8 @@ def _values(
         try:
             is_status = question.name in _SMOKING and _status(text)[0] in (0, 1)
             values[position] = np.nan if is_status else parse(question, text, codes)
-        except LungRiskError as error:
-            messages[position] = header + str(error).removeprefix(question.name)
+        except BadValue as error:
+            messages[position] = f"{header}: {error.complaint}"
         if question.name == "age" and np.isnan(values[position]) and not messages[position]:
             messages[position] = f"{header}: an age is required"
     bad = (messages != "")[column.position]

@@ -3,12 +3,13 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from lungrisk.errors import LungRiskError
-from lungrisk.patients.questions import QUESTIONS, Question
+from lungrisk.patients.questions import LABELS, QUESTIONS, Question
 
 Codes = tuple[int, int]
 
@@ -32,6 +33,17 @@ _UNKNOWN = {
 _YES_NO = dict.fromkeys(["yes", "y", "true", "t"], 1.0) | dict.fromkeys(["no", "n", "false", "f"], 0.0)
 _SEX = dict.fromkeys(["m", "male", "man"], 1.0) | dict.fromkeys(["f", "female", "woman"], 0.0)
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)", re.ASCII)
+
+
+class BadValue(LungRiskError):
+    """An answer that its question does not take."""
+
+    def __init__(self, field: str, complaint: str) -> None:
+        super().__init__(f"{field}: {complaint}")
+        self.field, self.complaint = field, complaint
+
+    def __reduce__(self) -> tuple:
+        return type(self), (self.field, self.complaint)
 
 
 def as_number(text: str) -> float | None:
@@ -72,14 +84,14 @@ def parse(question: Question, value: object, codes: Codes | None = None) -> floa
     raise _refusal(question, value, codes)
 
 
-def _refusal(question: Question, value: object, codes: Codes | None) -> LungRiskError:
-    low, high = question.limits
-    expected = {
-        "yes_no": "yes, no{} or unknown",
-        "sex": "M, F{} or unknown",
-        "number": f"a {'whole ' * bool(question.levels)}number from {low} to {high}",
-    }[question.kind].format(", {}, {}".format(*codes) if codes else "")
-    return LungRiskError(f"{question.name}: expected {expected}, got {str(value)[:40]!r}")
+def _refusal(question: Question, value: object, codes: Codes | None) -> BadValue:
+    if question.kind == "number":
+        kind = "a whole number" if question.levels else "a number"
+        expected = "{} from {} to {}".format(kind, *question.limits)
+    else:
+        words = ["M", "F"] if question.kind == "sex" else ["yes", "no"]
+        expected = ", ".join([*words, *map(str, codes or ())]) + " or unknown"
+    return BadValue(question.name, f"expected {expected}, got {str(value)[:40]!r}")
 
 
 def in_words(name: str, value: float) -> str:
@@ -90,9 +102,15 @@ def in_words(name: str, value: float) -> str:
     if question.levels:
         return question.levels[int(value - question.limits[0])].lower()
     if question.kind == "number":
-        return f"{round(value, 1):g}"
+        return f"{value:g}"
     return (("female", "male") if question.kind == "sex" else ("no", "yes"))[int(value)]
 
 
 def labelled(name: str, value: float) -> str:
     return f"{QUESTIONS[name].label}: {in_words(name, value)}"
+
+
+def listed(fields: Iterable[str]) -> str:
+    """Questions' labels as the running text of a sentence."""
+    labels = [LABELS[name] for name in fields]
+    return ", ".join(label if label.isupper() else label[0].lower() + label[1:] for label in labels)

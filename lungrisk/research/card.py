@@ -1,6 +1,6 @@
 """The model card's figures, for a bundle's out-of-fold scores or for its scores on another cohort."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -13,8 +13,10 @@ from lungrisk.patients.cohort import Cohort
 from lungrisk.patients.questions import AGE_COLUMN, SURVEY
 from lungrisk.scoring.bundle import BANDS, Bundle
 
-SCORE = "monotone"
+SCORE, CHANCE, AGE = "monotone", "chance", "age"
 _COMPARED = (SCORE, "lr", "stacking", "always_cancer")
+#: Most chances are below one in a hundred, so they need more than three decimals.
+_DIGITS = {CHANCE: 5}
 _CALIBRATION_BINS = 8
 _THRESHOLDS = np.array([0.001, 0.005, 0.01, 0.02, *np.arange(5, 100, 5) / 100])
 
@@ -28,6 +30,8 @@ class Card:
     bands: np.ndarray
     #: What the intervals resample.
     groups: np.ndarray
+    #: Figures that only rank the patients, so that they have an AUC and no other metric.
+    rankings: dict[str, np.ndarray] = field(default_factory=dict)
 
     @cached_property
     def _weights(self) -> np.ndarray:
@@ -39,12 +43,15 @@ class Card:
 
     @cached_property
     def metrics(self) -> pd.DataFrame:
-        return metrics.with_intervals(self._resampled)
+        ranked = {
+            name: {"auc": metrics.auc(self.cohort.y, values, self._weights)}
+            for name, values in self.rankings.items()
+        }
+        return metrics.with_intervals(self._resampled | ranked)
 
-    @property
-    def auc(self) -> pd.DataFrame:
-        """The score's row of `metrics`."""
-        return self.metrics[(self.metrics["model"] == SCORE) & (self.metrics["metric"] == "auc")]
+    def auc(self, model: str = SCORE) -> pd.DataFrame:
+        """A model's row of `metrics`."""
+        return self.metrics[(self.metrics["model"] == model) & (self.metrics["metric"] == "auc")]
 
     @cached_property
     def differences(self) -> pd.DataFrame:
@@ -60,9 +67,11 @@ class Card:
 
     @cached_property
     def roc(self) -> pd.DataFrame:
-        """With the repeats pooled, and scores rounded to a tenth of a point."""
+        """With the repeats pooled, and the predictions rounded so that a curve has few points."""
         curves = {
-            model: threshold_curve(np.tile(self.cohort.y, len(scores)), scores.ravel().round(3))
+            model: threshold_curve(
+                np.tile(self.cohort.y, len(scores)), scores.ravel().round(_DIGITS.get(model, 3))
+            )
             for model, scores in self.scores.items()
         }
         return pd.concat(curves, names=["model", None]).reset_index(level=0)

@@ -7,11 +7,11 @@ import pandas as pd
 
 from lungrisk.archive import Archive, pack
 from lungrisk.errors import LungRiskError
-from lungrisk.learning.metrics import auc
 from lungrisk.patients.labelled import Labelled
 from lungrisk.patients.questions import AGE_COLUMN, SURVEY
-from lungrisk.research.card import SCORE, Card
+from lungrisk.research.card import AGE, CHANCE, SCORE, Card
 from lungrisk.scoring.bundle import VALIDATION_KIND, Bundle
+from lungrisk.scoring.chance import chance
 from lungrisk.scoring.table import cells_of
 
 _FEWEST = 5
@@ -46,8 +46,9 @@ class External(NamedTuple):
                 n for n, column in zip(SURVEY, cohort.X.T, strict=True) if not np.isnan(column).all()
             ],
             "repeats": len(self.repeats),
-            "auc": self.card.auc["value"].item(),
-            "age_auc": auc(cohort.y, cohort.X[:, AGE_COLUMN], np.ones((1, len(cohort)))).item(),
+            "auc": self.card.auc()["value"].item(),
+            "age_auc": self.card.auc(AGE)["value"].item(),
+            "chance_auc": self.card.auc(CHANCE)["value"].item(),
             "mean_score": 100 * self.card.scores[SCORE].mean(),
         }
         return Archive(VALIDATION_KIND, meta, tables=pack(self.card.all_tables("external")))
@@ -65,8 +66,11 @@ def validate(bundle: Bundle, file: Labelled) -> External:
             f"and there are {counts[1]} and {counts[0]}. {file.warning}".strip()
         )
     scored = bundle.score(cohort.X)
-    scores = {SCORE: scored.score[None] / 100, "always_cancer": np.ones((1, len(cohort)))}
+    scores = {
+        SCORE: scored.score[None] / 100,
+        CHANCE: chance(file.answers).estimate[None],
+        "always_cancer": np.ones((1, len(cohort))),
+    }
     repeats = np.isin(cells_of(cohort.X), bundle.table.background_cells[0]) & ~np.isnan(cohort.X).any(axis=1)
-    return External(
-        Card(cohort, scores, scored.band[None], np.arange(len(cohort))), file.rows[repeats], bundle
-    )
+    card = Card(cohort, scores, scored.band[None], np.arange(len(cohort)), {AGE: cohort.X[:, AGE_COLUMN]})
+    return External(card, file.rows[repeats], bundle)

@@ -1,1 +1,1 @@
-"""The model bundle and its risk table."""
+"""The models: the published formulas, and the bundle with its risk table."""

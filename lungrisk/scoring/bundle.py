@@ -87,9 +87,12 @@ class Bundle:
 
 
 def describe_validation(meta: dict[str, Any]) -> str:
+    """An older validation may have no figure for the chance."""
+    chance = f"{meta['chance_auc']:.2f} for the 12-month chance, " if "chance_auc" in meta else ""
     return (
-        f"On {meta['name']} ({meta['people']:,} people) its AUC was {meta['auc']:.2f} (age alone: {meta['age_auc']:.2f}), "
-        f"and it averaged {meta['mean_score']:.0f} where {100 * meta['cases'] / meta['people']:.1f} in 100 had lung cancer."
+        f"On {meta['name']} ({meta['people']:,} people) the AUC was {chance}{meta['auc']:.2f} for the score and "
+        f"{meta['age_auc']:.2f} for age alone. The score averaged {meta['mean_score']:.0f}, where "
+        f"{100 * meta['cases'] / meta['people']:.1f} in 100 had lung cancer."
     )
 
 

@@ -9,22 +9,28 @@ def _patient(sex: str, age: int, *yes: str, **others: object) -> dict[str, objec
     return {"sex": sex, "age": age} | _ALL_NO | dict.fromkeys(yes, "yes") | others
 
 
+_SMOKES = ("smoking", "ever_smoked")
 # fmt: off
 EXAMPLES = {
+    "Smoker with red flags": _patient(
+        "M", 67, *_SMOKES, "coughing", "haemoptysis", "weight_loss", cigarettes_per_day=25),
+    "Young never-smoker": _patient(
+        "F", 35, "fatigue", "wheezing", "chronic_disease", "allergy", "anxiety", "alcohol"),
     "Smoker with a cough": _patient(
-        "M", 65, "smoking", "ever_smoked", "coughing", "shortness_of_breath", "chest_pain"),
-    "Many symptoms": _patient(
-        "F", 72, "ever_smoked", "coughing", "fatigue", "wheezing", "chronic_disease", "alcohol", "allergy",
-        "haemoptysis", "weight_loss"),
+        "M", 65, *_SMOKES, "coughing", "shortness_of_breath", "chest_pain", cigarettes_per_day=15),
+    "After a normal X-ray": _patient("F", 72, "ever_smoked", "copd", "shortness_of_breath", "normal_xray"),
+    "Well smoker": _patient(
+        "F", 60, *_SMOKES, "yellow_fingers", cigarettes_per_day=20, years_smoked=42, education=3, bmi=24,
+        family_lung_cancer="no"),
     "Well ex-smoker": _patient(
         "M", 68, "ever_smoked", "alcohol", "yellow_fingers", cigarettes_per_day=20, years_smoked=40,
-        years_quit=8, education=2, bmi=26, copd="no", personal_cancer="no", family_lung_cancer="yes"),
-    "Partial history": {"sex": "F", "age": 58, "coughing": "yes", "fatigue": "no", "allergy": "no"},
+        years_quit=8, education=2, bmi=26, family_lung_cancer="yes"),
 }
 LIST_ONLY_EXAMPLES = (
+    {"sex": "F", "age": 58, "coughing": "yes", "fatigue": "no", "allergy": "no"},
     _patient("F", 47, "finger_clubbing"),
     _patient("M", 77, "swallowing_difficulty", "ever_smoked", "anxiety"),
-    _patient("F", 61, "allergy", "alcohol", "anxiety", "chronic_disease", "wheezing"),
+    _patient("F", 70, "weight_loss"),
     _patient("M", 54, "ever_smoked", coughing="sometimes"),
     _patient("M", 70, "asbestos", "shortness_of_breath"),
 )

@@ -23,9 +23,13 @@ PAGES = {
     "Research": {"comparison": "Model comparison", "county": "County mortality", "ct": "CT slices"},
 }
 _HOME = "patient"
-_SIDEBAR_WIDTH = 420
 #: Streamlit always writes a multiselect's choices in white, which the dark theme's accent is too light for.
-_STYLE = "<style>[data-testid=stMultiSelect] [data-tag] { color: light-dark(white, #11181D) }</style>"
+#: On a phone it puts the navigation behind an arrow with no label.
+_STYLE = """<style>
+[data-testid=stMultiSelect] [data-tag] { color: light-dark(white, #11181D) }
+[data-testid=stExpandSidebarButton] { width: auto }
+[data-testid=stExpandSidebarButton]::after { content: "Pages" }
+</style>"""
 _navigating = ContextVar("navigating", default=False)
 
 keep_data_in_memory_and_local()
@@ -50,7 +54,7 @@ def navigate() -> None:
     sections["Clinic"].append(st.Page(script(_HOME), title="Patient", visibility="hidden"))
     page = st.navigation(sections, position="top")
     icon = (ASSETS / "icon.svg").read_text()
-    st.set_page_config(f"{page.title} · LungRisk", icon, layout="wide", initial_sidebar_state=_SIDEBAR_WIDTH)
+    st.set_page_config(f"{page.title} · LungRisk", icon, layout="wide")
     st.logo((ASSETS / "logo.svg").read_text(), size="large")
     st.html(_STYLE)
     st.caption(DISCLAIMER)

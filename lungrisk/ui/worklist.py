@@ -7,22 +7,33 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from lungrisk.clinical.advice import listed
+from lungrisk.clinical.referral import referrals
+from lungrisk.clinical.results import ChanceModel
+from lungrisk.clinical.results.survey import score_text
 from lungrisk.clinical.worklist import PRIORITIES, assess_file, beside, priorities, worklist_order
 from lungrisk.patients.questions import QUESTIONS
 from lungrisk.patients.reading import PatientFile, read_patients
 from lungrisk.patients.sheets import read_sheet
-from lungrisk.patients.values import in_words
+from lungrisk.patients.values import listed
 from lungrisk.scoring.bundle import Bundle
 from lungrisk.spreadsheets import MOST_EXCEL_CELLS, to_csv, to_excel
-from lungrisk.ui import patient_state, uploads
+from lungrisk.ui import uploads
 from lungrisk.ui.examples import EXAMPLES, LIST_ONLY_EXAMPLES
+from lungrisk.ui.patient import state
 from lungrisk.ui.shell import script
 
 _WORDS = dict(
     zip(
         PRIORITIES,
-        ["Refer", "Offer X-ray", "Consider X-ray", "Check the row", "No criterion met"],
+        [
+            "Refer",
+            "Offer X-ray",
+            "Investigate",
+            "Consider X-ray",
+            "Review",
+            "Check the row",
+            "No criterion met",
+        ],
         strict=True,
     )
 )
@@ -46,7 +57,7 @@ def example_file() -> PatientFile:
 
 def _assessed(file: PatientFile, bundle: Bundle) -> tuple[pd.DataFrame, np.ndarray]:
     results = assess_file(file, bundle)
-    return results, worklist_order(results, file.answers["age"])
+    return results, worklist_order(results)
 
 
 def show(file: PatientFile, bundle: Bundle) -> None:
@@ -63,9 +74,9 @@ def show(file: PatientFile, bundle: Bundle) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         text = st.text_input("Find in your own columns", autocomplete="off", width=240).strip()
         keys = {
-            "Guideline action": None,
+            "Action, then chance": None,
+            "Chance": -results["chance_12m"].fillna(np.inf).to_numpy(),
             "Age": -ages,
-            "Score": -results["score"].to_numpy(),
             "PLCOm2012": -results["plco_6y"].to_numpy(),
             "File order": results.index.to_numpy(),
         }
@@ -87,10 +98,10 @@ def show(file: PatientFile, bundle: Bundle) -> None:
     shown = matching[:_MOST_SHOWN]
     st.caption(
         f"{len(shown):,} of {len(matching):,} matching rows. Select a row to open it in the patient page. "
-        "“No criterion met” does not exclude cancer, and the score is not a chance of cancer."
+        "“No criterion met” does not exclude cancer, and the chance is not validated."
     )
-    table = _in_words(file, results.iloc[shown], priority.iloc[shown], ages[shown])
-    formats = {"Score": "%.0f", "Age": "%.0f", "PLCOm2012 (6 years)": "%.2f%%"}
+    table = _in_words(file, bundle, results, shown)
+    formats = {"Age": "%.0f", "PLCOm2012 (6 years)": "%.2f%%"}
     event = st.dataframe(
         table,
         hide_index=True,
@@ -98,7 +109,7 @@ def show(file: PatientFile, bundle: Bundle) -> None:
         alt="The worklist",
         key=f"rows_{hash((id(file), shown.tobytes()))}",
         column_config={name: st.column_config.NumberColumn(format=form) for name, form in formats.items()}
-        | {"Problem": st.column_config.TextColumn(width="medium")},
+        | {name: st.column_config.TextColumn(width="large") for name in ("Reason", "Problem")},
         on_select="rerun",
         selection_mode="single-row",
     )
@@ -106,23 +117,23 @@ def show(file: PatientFile, bundle: Bundle) -> None:
         _open(file, int(shown[event.selection.rows[0]]))
 
 
-def _in_words(
-    file: PatientFile, results: pd.DataFrame, priority: pd.Series, ages: np.ndarray
-) -> pd.DataFrame:
+def _in_words(file: PatientFile, bundle: Bundle, results: pd.DataFrame, shown: np.ndarray) -> pd.DataFrame:
+    patients, results = file.patients.take(shown), results.iloc[shown]
+    chances = ChanceModel(patients, referrals(patients.answers), bundle)
     limits = results[["score_min", "score_max"]].to_numpy()
     ours = pd.DataFrame(
         {
             "Row": results.index,
-            "Advice": priority.astype(str).map(_WORDS),
-            "Age": ages,
-            # Where the band is undetermined the range leads, as it does on the patient page.
-            "Score": results["score"].where(results["band"] != "undetermined"),
-            "Range": [f"{low:.0f} to {high:.0f}" if low < high else "" for low, high in limits],
-            "Band": results["band"].astype(object),
+            "Advice": priorities(results).astype(str).map(_WORDS),
+            "Age": patients.answers["age"],
+            "Chance in 12 months": [chances.text(patient) or "withheld" for patient in range(len(shown))],
+            "Reason": results["reason"].astype(str),
             "Problem": results["problem"],
             "USPSTF eligible": results["uspstf"].astype(object),
             "PLCOm2012 (6 years)": 100 * results["plco_6y"],
+            "Survey score": [score_text(low, high) if low >= 0 else "" for low, high in limits],
             "Still to ask": [listed(names.split(";")) if names else "" for names in results["unasked"]],
+            "Caveats": results["caveat"].astype(str),
         }
     )
     table = beside(file.other_columns.loc[results.index].astype(str), ours)
@@ -159,15 +170,14 @@ def _downloads(file: PatientFile, results: pd.DataFrame, order: np.ndarray) -> N
 
 
 def _open(file: PatientFile, position: int) -> None:
-    values = {name: float(column[position]) for name, column in file.answers.items()}
-    patient = {
-        n: value if QUESTIONS[n].kind == "number" else in_words(n, value) for n, value in values.items()
-    }
     own = ", ".join(
         f"{header} {cell}" for header, cell in file.other_columns.iloc[position][:3].items() if cell
     )
     origin = f"Opened from row {file.sheet.cells.index[position]} of the list{own and f': {own}'}."
     if problem := file.problems[position]:
         origin += f" Check these answers against the record, because the row has a problem: {problem}."
-    patient_state.load(patient, origin)
+    reference = str(file.sheet.cells[file.identifier].iloc[position]) if file.identifier else ""
+    state.load_row(
+        file.patients.take(np.array([position])).first(), reference, origin, file is example_file()
+    )
     st.switch_page(script("patient"))

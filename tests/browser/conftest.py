@@ -24,7 +24,7 @@ def visit(browser, server):
     """Opens a page as a new visitor. Any request that leaves the server fails the test, and is not sent."""
     contexts, outside = [], []
 
-    def open_page(path="", url=server.url):
+    def open_page(path="", url=server.url, script=""):
         def refuse(route):
             outside.append(route.request.url)
             route.abort()
@@ -32,6 +32,7 @@ def visit(browser, server):
         contexts.append(browser.new_context(viewport=harness.LAPTOP))
         contexts[-1].route(lambda address: not address.startswith(url), refuse)
         page = contexts[-1].new_page()
+        page.add_init_script(script)
         page.on("websocket", lambda socket: url[4:] in socket.url or outside.append(socket.url))
         page.goto(f"{url}/{path}")
         page.get_by_text("not a validated medical device").first.wait_for()

@@ -15,7 +15,9 @@ from playwright.sync_api import expect, sync_playwright
 CHROMIUM = os.environ.get("CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
-LAPTOP, TABLET = {"width": 1366, "height": 768}, {"width": 820, "height": 1180}
+LAPTOP = {"width": 1366, "height": 768}
+TABLET = {"width": 768, "height": 1024}
+PHONE = {"width": 390, "height": 844}
 LUNGRISK = (sys.executable, "-m", "lungrisk")
 expect.set_options(timeout=30_000)
 
@@ -75,16 +77,26 @@ def settle(page):
     expect(page.locator('[data-testid="stSkeleton"]')).to_have_count(0)
 
 
+def control(page, name):
+    return page.locator(f"[class*=st-key-answer_{name}-]")
+
+
 def choice(page, field, option):
-    return page.locator(f".st-key-answer_{field}").get_by_role("radio", name=option, exact=True)
+    return control(page, field).get_by_role("radio", name=option, exact=True)
 
 
 def field(page, name):
-    return page.locator(f".st-key-answer_{name} input")
+    return control(page, name).locator("input")
 
 
 def button(page, name):
     return page.get_by_role("button", name=name).filter(visible=True).first
+
+
+def example(page, name):
+    button(page, "Examples").click()
+    page.get_by_role("menuitem", name=name, exact=True).click()
+    settle(page)
 
 
 def go_to(page, section, title):

@@ -4,12 +4,9 @@ import re
 import pandas as pd
 import psutil
 from playwright.sync_api import expect
-from pypdf import PdfReader
 
-from lungrisk import assess
 from lungrisk.patients.cohort import SURVEY_FILE
-from lungrisk.ui.examples import EXAMPLES
-from tests.browser.harness import button, choice, field, go_to, pick, settle, upload
+from tests.browser.harness import field, go_to, pick, settle, upload
 from tests.conftest import random_list
 
 
@@ -17,33 +14,6 @@ def downloaded(page, name):
     with page.expect_download() as download:
         page.get_by_test_id("stDownloadButton").filter(has_text=name).locator("button:visible").click()
     return io.BytesIO(download.value.path().read_bytes())
-
-
-def test_screening_and_the_report(visit):
-    page, patient = visit(), EXAMPLES["Well ex-smoker"]
-    button(page, "Well ex-smoker").click()
-    screening = page.locator(".st-key-screening")
-    expect(screening).to_contain_text(f"{assess(patient).screening.risk:.2%}")
-    pick(page, "Body size as", "cm and kg")
-    expect(screening).to_contain_text("still needs: BMI")
-    field(page, "height_cm").fill("200")
-    field(page, "weight_kg").fill("80")
-    risk = f"{assess(patient | {'bmi': 20}).screening.risk:.2%}"
-    expect(screening).to_contain_text(risk)
-
-    page.get_by_role("tab", name="For the record").click()
-    field(page, "reference").fill("Ζωή 007")
-    expect(page.locator("code")).to_contain_text("Ζωή 007")
-    text = PdfReader(downloaded(page, "PDF report")).pages[0].extract_text()
-    assert "Ζωή 007" in text and risk in text
-
-    choice(page, "coughing", "Yes").click()
-    expect(screening).to_contain_text("withheld")
-    field(page, "years_smoked").fill("90")
-    expect(page.get_by_text("screening history is refused")).to_be_visible()
-    expect(page.locator(".st-key-advice")).to_contain_text("Offer an urgent chest X-ray")
-    button(page, "Many symptoms").click()
-    expect(field(page, "reference")).to_have_value("")
 
 
 def test_a_list_is_uploaded_corrected_downloaded_and_opened(visit):
@@ -61,7 +31,8 @@ def test_a_list_is_uploaded_corrected_downloaded_and_opened(visit):
     settle(page)
     page.get_by_test_id("stDataFrame").last.click(position={"x": 16, "y": 52})
     expect(field(page, "age")).to_have_value("77")
-    expect(page.locator(".st-key-advice")).to_contain_text("Refer on the suspected cancer pathway")
+    expect(page.locator(".advice")).to_contain_text("Refer on the suspected cancer pathway")
+    expect(field(page, "reference")).to_have_value("=1+1")
     go_to(page, "Clinic", "Patient list")
     expect(page.get_by_text("Refer (1)")).to_be_visible()
     expect(visit("patient_list").get_by_text("invented patients")).to_be_visible()

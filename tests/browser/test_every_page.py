@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from lungrisk.ui.shell import PAGES
-from tests.browser.harness import button, go_to, serve, settle
+from tests.browser.harness import example, go_to, serve, settle
 
 TITLES = {name: title for section in PAGES.values() for name, title in section.items()}
 
@@ -25,8 +25,9 @@ def test_every_tab_draws_offline_and_is_accessible(visit, name):
     page, findings = visit(name), []
     expect(page).to_have_title(f"{TITLES[name]} · LungRisk")
     if name == "patient":
-        button(page, "Well ex-smoker").click()
-        settle(page)
+        example(page, "Smoker with red flags")
+        findings += serious_findings(page)
+        example(page, "Well smoker")
     for tab in page.get_by_role("tab").all_inner_texts() or [None]:
         if tab:
             page.get_by_role("tab", name=tab, exact=True).click()

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from lungrisk.clinical.advice import listed
 from lungrisk.patients.labelled import Labelled, labelled
 from lungrisk.patients.reading import PatientFile
+from lungrisk.patients.values import listed
 from lungrisk.research.card import Card
 from lungrisk.research.external import External, validate
 from lungrisk.scoring.bundle import Bundle
@@ -27,7 +27,7 @@ def stored(_: Card, bundle: Bundle) -> None:
         st.markdown(f"**{plain(bundle.external_check)}**")
         st.markdown(
             plain(
-                f"It has {meta['cases']:,} people with lung cancer, and answers {listed(meta['answered'])}. {meta['note']}"
+                f"It has {meta['cases']:,} people with lung cancer, and of the survey's questions it answers {listed(meta['answered'])}. {meta['note']}"
             )
         )
     performance.metrics_table(archive.table("metrics"), "On that cohort")
@@ -40,7 +40,9 @@ def _validated(file: PatientFile, bundle: Bundle) -> tuple[Labelled, External]:
 
 
 def own_file(_: Card, bundle: Bundle) -> None:
-    st.markdown("Test the score on your own patients: a patient file with a `lung_cancer` column.")
+    st.markdown(
+        "Test the chance and the score on your own patients: a patient file with a `lung_cancer` column."
+    )
     uploads.uploader("A labelled file", _UPLOAD)
     if not uploads.has_upload(_UPLOAD) or (file := uploads.uploaded_file(_UPLOAD)) is None:
         return

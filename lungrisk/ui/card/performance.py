@@ -5,12 +5,15 @@ import streamlit as st
 
 from lungrisk.learning.metrics import METRICS
 from lungrisk.learning.models import MODELS
-from lungrisk.research.card import Card
+from lungrisk.research.card import AGE, CHANCE, Card
 from lungrisk.scoring.bundle import Bundle
 from lungrisk.ui.charts import chart, heading, in_words, table, with_interval
 from lungrisk.ui.figures.common import confusion, dots, lines
 
-_LABELS = {name: model.label for name, model in MODELS.items()}
+_LABELS = {name: model.label for name, model in MODELS.items()} | {
+    CHANCE: "The 12-month chance",
+    AGE: "Age alone",
+}
 _HEADLINE = ["auc", "brier", "accuracy", "recall", "specificity"]
 
 
@@ -27,8 +30,16 @@ def metrics_table(rows: pd.DataFrame, title: str) -> None:
     table(title, reading, rows, "metrics", shown)
 
 
+def auc_table(rows: pd.DataFrame, reading: str) -> None:
+    aucs = rows.query("metric == 'auc' and model != 'always_cancer'").sort_values("value", ascending=False)
+    shown = _named(aucs)[["model"]].assign(AUC=with_interval(aucs, 2))
+    table(
+        "How well each ranks people", f"{reading} With 95% intervals; 0.5 is a coin toss.", aucs, "auc", shown
+    )
+
+
 def discrimination(card: Card, _: Bundle) -> None:
-    auc = with_interval(card.auc)[0]
+    auc = with_interval(card.auc())[0]
     curves = _named(card.roc.query("model != 'always_cancer'"))
     chart(
         "ROC curves",

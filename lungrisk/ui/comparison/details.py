@@ -3,10 +3,12 @@
 import pandas as pd
 import streamlit as st
 
+from lungrisk.clinical.results.types import Bar, Bars
 from lungrisk.patients.values import labelled
+from lungrisk.points import signed
 from lungrisk.ui.charts import chart, heading, table
 from lungrisk.ui.comparison.view import View
-from lungrisk.ui.figures.bars import bars
+from lungrisk.ui.figures.results import STYLE, bars
 from lungrisk.ui.figures.waterfall import waterfall
 from lungrisk.ui.runs import Slot
 
@@ -43,7 +45,10 @@ def _explanation(rows: pd.DataFrame, outcome: str) -> None:
     st.markdown(f"This patient is recorded {outcome} lung cancer. The model was fitted without their fold.")
     reading = f"From the `lime` library at 5,000 samples, so the bars are approximate (R² {rows['lime_fit'][0]:.2f})."
     heading("LIME", reading, rows, "patient_lime")
-    st.html(bars(by_size("lime")))
+    weights = [Bar(label, points, signed(points)) for label, points in by_size("lime").items()]
+    st.html(
+        f"<style>{STYLE}</style>{bars(Bars('Points by which each answer raises or lowers it.', weights))}"
+    )
     chart(
         "SHAP values",
         "From `shap`'s kernel explainer: the steps from the mean output to this patient's.",

@@ -1,0 +1,55 @@
+"""An assessment as a FHIR R4 RiskAssessment."""
+
+import datetime
+import re
+from typing import Any
+
+from lungrisk.clinical.records.record import EXAMPLE, Record
+from lungrisk.clinical.results.types import Prediction
+from lungrisk.errors import LungRiskError
+
+_YEARS = {"unit": "years", "system": "http://unitsofmeasure.org", "code": "a"}
+_TEST_DATA = {"system": "http://terminology.hl7.org/CodeSystem/v3-ActReason", "code": "HTEST"}
+
+
+def check_system(system: str) -> None:
+    if system and not re.fullmatch(r"[A-Za-z][A-Za-z0-9+.-]*:\S+", system):
+        raise LungRiskError("An identifier system is a URI, such as urn:oid:1.2.3 or a web address.")
+
+
+def risk_assessment(record: Record) -> dict[str, Any]:
+    """Each probability is a prediction. The survey's score is none, so it is only in a note."""
+    advice, *others = record.sections
+    notes = [f"{section.heading}: {section.text}" for section in others]
+    age = int(record.assessment.answers["age"])
+    figures = [figure for result in record.assessment.results for figure in result.figures]
+    resource = {
+        "resourceType": "RiskAssessment",
+        "meta": {"security": [_TEST_DATA]} if record.is_example else None,
+        "status": "preliminary",
+        "subject": _subject(record),
+        "occurrenceDateTime": datetime.datetime.now().astimezone().isoformat(timespec="seconds"),
+        "method": {"text": record.byline},
+        "prediction": [_prediction(figure.prediction, age) for figure in figures if figure.prediction],
+        "mitigation": advice.text,
+        "note": [{"text": text} for text in ([EXAMPLE, *notes] if record.is_example else notes)],
+    }
+    return {name: value for name, value in resource.items() if value}
+
+
+def _subject(record: Record) -> dict[str, Any]:
+    if not record.reference:
+        return {"type": "Patient", "display": "Not identified"}
+    check_system(record.system)
+    system = {"system": record.system} if record.system else {}
+    return {"type": "Patient", "identifier": system | {"value": record.reference}}
+
+
+def _prediction(prediction: Prediction, age: int) -> dict[str, Any]:
+    return {
+        "outcome": {"text": prediction.outcome},
+        # FHIR defines this field as a percentage.
+        "probabilityDecimal": round(100 * prediction.probability, 4),
+        "whenRange": {"low": {"value": age} | _YEARS, "high": {"value": age + prediction.years} | _YEARS},
+        "rationale": " ".join([prediction.method, *prediction.caveats]),
+    }

@@ -1,0 +1,109 @@
+"""What every record is made from: an assessment, and the facts of the visit."""
+
+import datetime
+import math
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lungrisk import __version__
+from lungrisk.clinical import advice
+from lungrisk.clinical.assessment import DISCLAIMER, Assessment
+from lungrisk.clinical.results.types import Bars, Figure, Result
+from lungrisk.clinical.wording import sentence
+from lungrisk.patients.questions import QUESTIONS, SCREENING
+from lungrisk.patients.values import labelled, listed
+
+MAX_REFERENCE = 80
+EXAMPLE = "Example: an invented patient, not for a real record."
+
+
+class Section(NamedTuple):
+    heading: str
+    #: The answer, which comes first and stands out.
+    lead: list[str]
+    lines: list[str]
+    bars: Bars | None = None
+
+    @property
+    def text(self) -> str:
+        return " ".join([*self.lead, *self.lines])
+
+
+@dataclass(frozen=True)
+class Record:
+    assessment: Assessment
+    #: The patient's identifier as it was typed, and the URI of the system that it belongs to.
+    typed_reference: str = ""
+    system: str = ""
+    is_example: bool = False
+    review_by: datetime.date | None = None
+    #: What is wrong with each answer that was left out.
+    faults: list[str] = field(default_factory=list)
+
+    @property
+    def reference(self) -> str:
+        """One line of printable text."""
+        line = " ".join(unicodedata.normalize("NFC", self.typed_reference).split())
+        return "".join(character for character in line if character.isprintable())[:MAX_REFERENCE]
+
+    @property
+    def byline(self) -> str:
+        return f"{datetime.date.today()} · LungRisk {__version__} · model {self.assessment.bundle.version}"
+
+    @property
+    def subject(self) -> list[str]:
+        """Whose record this is."""
+        lines = [EXAMPLE] if self.is_example else []
+        return [*lines, f"Patient reference: {self.reference}"] if self.reference else lines
+
+    def file_name(self, kind: str, suffix: str) -> str:
+        reference = re.sub(r"\W+", "-", self.reference).strip("-")
+        parts = ["lungrisk", kind, "example" if self.is_example else "", reference]
+        return "-".join(filter(None, parts)) + suffix
+
+    @property
+    def sections(self) -> list[Section]:
+        """The advice, each model's result, and then the answers."""
+        given = self.assessment.advice
+        review = f"Review by {self.review_by}." if self.review_by else ""
+        lines = [*given.reasons, given.still_to_ask, *given.notes, review, advice.SOURCE]
+        return [
+            Section("Advice", [f"{given.headline}."], list(filter(None, lines))),
+            *map(_section, self.assessment.results),
+            Section("Answers", list(map(left_out, self.faults)), self._answers()),
+            Section("Limits", [], [f"{DISCLAIMER} No figure overrides a guideline."]),
+        ]
+
+    def _answers(self) -> list[str]:
+        answers = self.assessment.answers
+        ticked = {name: value for name, value in answers.items() if QUESTIONS[name].kind == "yes_no"}
+        values = [
+            labelled(n, value) for n, value in answers.items() if n not in ticked and not math.isnan(value)
+        ]
+        groups = {
+            "Yes": [name for name, value in ticked.items() if value == 1],
+            "No": [name for name, value in ticked.items() if value == 0],
+            "Unknown": [
+                n for n, value in ticked.items() if math.isnan(value) and QUESTIONS[n].group != SCREENING
+            ],
+        }
+        return [
+            "; ".join(values) + ".",
+            *(f"{word}: {listed(names)}." for word, names in groups.items() if names),
+        ]
+
+
+def left_out(fault: str) -> str:
+    return f"Not understood, and left out. {fault}."
+
+
+def _figure(figure: Figure) -> str:
+    text = f"{figure.label}: {figure.text}" if figure.label else sentence(figure.text)
+    return f"{text} ({figure.detail})." if figure.detail else f"{text}."
+
+
+def _section(result: Result) -> Section:
+    lines = [*result.verdicts, *result.notes, result.source]
+    return Section(result.title, list(map(_figure, result.figures)), list(filter(None, lines)), result.bars)

@@ -1,0 +1,41 @@
+"""How much a patient has smoked, from whichever two of the three figures were given."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lungrisk.patients.answers import Answers, Patients
+
+_PACK = 20
+_FIGURES = ("cigarettes_per_day", "years_smoked", "pack_years")
+
+
+class History(NamedTuple):
+    """An array a figure, NaN where it is not known."""
+
+    cigarettes_per_day: np.ndarray
+    years_smoked: np.ndarray
+    #: Where the stated pack-years and the other two figures disagree, the higher.
+    pack_years: np.ndarray
+    #: Zero for someone who smokes now.
+    years_quit: np.ndarray
+
+
+def history(answers: Answers) -> History:
+    per_day, years, stated = (answers[name].astype(float) for name in _FIGURES)
+    years_quit = np.where(answers["smoking"] == 1, 0, answers["years_quit"])
+    with np.errstate(divide="ignore", invalid="ignore"):
+        implied_per_day, implied_years = _PACK * stated / years, _PACK * stated / per_day
+    return History(
+        np.where(np.isnan(per_day) & (stated > 0) & (years > 0), implied_per_day, per_day),
+        np.where(
+            np.isnan(years) & (implied_years + np.fmax(years_quit, 0) <= answers["age"]), implied_years, years
+        ),
+        np.fmax(stated, (per_day * years / _PACK).round(9)),
+        years_quit,
+    )
+
+
+def in_doubt(patients: Patients, figure: np.ndarray) -> np.ndarray:
+    """The patients whose `figure`, of a `History`, is missing because an answer was not understood."""
+    return np.isnan(figure) & patients.doubtful(_FIGURES)

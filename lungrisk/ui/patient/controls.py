@@ -1,0 +1,116 @@
+"""The form's controls that are not simply one question, and the way from controls to answers and back."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from lungrisk.patients.answers import Fault, Patients, one_patient
+from lungrisk.patients.body import body_mass_index
+from lungrisk.patients.questions import LABELS, QUESTIONS, SCREENING, Question
+from lungrisk.patients.values import BadValue, in_words, parse
+
+
+class Joint(NamedTuple):
+    """One control that answers two questions."""
+
+    label: str
+    help: str
+    fields: tuple[str, str]
+    choices: dict[str, tuple[str, str]]
+    #: For a loaded patient who is half-answered. These are offered only then.
+    partial: dict[str, tuple[str, str]]
+
+
+JOINTS = {
+    "smoking": Joint(
+        "Smoking",
+        "Tobacco, now or in the past.",
+        ("smoking", "ever_smoked"),
+        {
+            "Never": ("no", "no"),
+            "Former": ("no", "yes"),
+            "Current": ("yes", "yes"),
+            "Unknown": ("unknown", "unknown"),
+        },
+        {"Not now": ("no", "unknown"), "At some time": ("unknown", "yes")},
+    ),
+    "xray": Joint(
+        "Chest X-ray",
+        "For these symptoms. Suspicious means that it suggests lung cancer or mesothelioma.",
+        ("suspicious_xray", "normal_xray"),
+        {"Not done": ("no", "no"), "Normal": ("no", "yes"), "Suspicious": ("yes", "no")},
+        {"Not suspicious": ("no", "unknown"), "Not normal": ("unknown", "no")},
+    ),
+}
+JOINT_OF = {field: name for name, joint in JOINTS.items() for field in joint.fields}
+
+
+def _size(name: str, label: str, help: str, low: float, high: float) -> Question:
+    return Question(name, label, help, SCREENING, "number", limits=(low, high))
+
+
+#: The ways to give a BMI, and what each asks for.
+MEASURES = {
+    "BMI": [QUESTIONS["bmi"]],
+    "cm and kg": [
+        _size("height_cm", "Height (cm)", "In centimetres.", 90, 250),
+        _size("weight_kg", "Weight (kg)", "In kilograms.", 20, 400),
+    ],
+    "ft, in and lb": [
+        _size("height_ft", "Feet", "Height: the feet.", 3, 8),
+        _size("height_in", "Inches", "Height: the inches beyond the feet, or 0.", 0, 12),
+        _size("weight_lb", "Pounds", "Weight. A stone is 14 pounds.", 45, 900),
+    ],
+}
+FORM_LABELS = LABELS | {question.name: question.label for asked in MEASURES.values() for question in asked}
+Held = Callable[[str], str | None]
+
+
+def applies(question: Question, held: Held) -> bool:
+    """Whether the smoking status leaves it worth asking. An answer to one that is not is kept, and not counted."""
+    if question.name == "cigarettes_per_day":
+        return held("smoking") != "Never"
+    if question.group != SCREENING:
+        return True
+    if question.name == "years_quit" and held("smoking") == "Current":
+        return False
+    return held("smoking") in ("Former", "Current", "At some time")
+
+
+def read(held: Held) -> tuple[Patients, list[Fault]]:
+    """The patient that the controls describe, and what is wrong with any answer."""
+    given: dict[str, object] = {name: held(name) for name, q in QUESTIONS.items() if applies(q, held)}
+    for name, joint in JOINTS.items():
+        answers = (joint.choices | joint.partial).get(held(name) or "", (None, None))
+        given.update(zip(joint.fields, answers, strict=True))
+    faults = []
+    if "bmi" in given and (measure := held("measure") or "BMI") != "BMI":
+        sizes = []
+        for question in MEASURES[measure]:
+            try:
+                sizes.append(parse(question, held(question.name)))
+            except BadValue as error:
+                faults.append(Fault.of(error))
+        given["bmi"] = None if faults else _bmi(sizes)
+    return one_patient(given, faults)
+
+
+def _bmi(sizes: list[float]) -> float:
+    if len(sizes) == 2:
+        return round(body_mass_index(*sizes, imperial=False), 1)
+    feet, inches, pounds = sizes
+    return round(body_mass_index(12 * feet + inches, pounds, imperial=True), 1)
+
+
+def filled_in(answers: Mapping[str, float]) -> dict[str, str]:
+    """What each control holds for a patient with these answers."""
+    held = {}
+    for name, value in answers.items():
+        if name not in JOINT_OF and not math.isnan(value):
+            held[name] = in_words(name, value).capitalize()
+    for name, joint in JOINTS.items():
+        pair = tuple(in_words(field, answers[field]) for field in joint.fields)
+        for choice, meaning in (joint.choices | joint.partial).items():
+            if meaning == pair and choice != "Unknown":
+                held[name] = choice
+    return held

@@ -1,0 +1,138 @@
+"""The patient form, in the order in which a clinician needs it."""
+
+from typing import Any
+
+import streamlit as st
+
+from lungrisk.clinical.advice import SAME_DAY
+from lungrisk.patients.answers import Fault
+from lungrisk.patients.questions import FINDINGS, QUESTIONS, SCREENING, SURVEY_ONLY, SYMPTOMS, Question
+from lungrisk.ui.patient import state
+from lungrisk.ui.patient.controls import FORM_LABELS, JOINTS, MEASURES, applies
+from lungrisk.ui.shell import plain
+
+#: Two answers side by side fill a phone's screen.
+_CELL, WIDTH = 175, 358
+
+
+def show() -> None:
+    faults = state.patient()[1]
+    with _row():
+        _type(QUESTIONS["age"], faults, 84)
+        _choose(QUESTIONS["sex"])
+    with _row():
+        _joint("smoking", width=250, size="large")
+        _type(QUESTIONS["cigarettes_per_day"], faults, 100, help=None)
+    _explain(faults, ["age", "cigarettes_per_day"])
+
+    # page.js looks for these three keys.
+    with _row("in_view"):
+        for question in [*_group(SYMPTOMS), QUESTIONS["copd"]]:
+            _choose(question)
+        st.button(
+            "Mark the rest “no”",
+            key="mark_rest",
+            help="Fills in the blanks above, and the survey's questions. It never answers smoking, the X-ray, "
+            "a finding or an exposure.",
+            on_click=state.redraw,
+            size="small",
+            width=_CELL,
+        )
+    _joint("xray")
+
+    st.subheader(FINDINGS, anchor=False)
+    st.markdown(f":small[{SAME_DAY}]")
+    with _row():
+        for question in _group(FINDINGS):
+            _choose(question)
+    if questions := [question for question in _group(SCREENING) if applies(question, state.held)]:
+        _screening(questions, faults)
+    st.subheader(SURVEY_ONLY, anchor=False)
+    with _row("survey_only"):
+        for question in _group(SURVEY_ONLY):
+            _choose(question)
+
+
+def _row(key: str | None = None) -> Any:
+    return st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom", key=key)
+
+
+def _group(group: str) -> list[Question]:
+    return [question for question in QUESTIONS.values() if question.group == group]
+
+
+def _screening(questions: list[Question], faults: list[Fault]) -> None:
+    st.subheader(SCREENING, anchor=False)
+    numbers = [q for q in questions if q.kind == "number" and not q.levels and q.name != "bmi"]
+    with _row():
+        for question in numbers:
+            _type(question, faults)
+    _explain(faults, [question.name for question in numbers])
+    _choose(QUESTIONS["family_lung_cancer"], width=WIDTH)
+    _pick(QUESTIONS["education"])
+    measure = st.selectbox("Body size as", MEASURES, key=state.key("measure"), persist_state="session")
+    with _row():
+        for question in MEASURES[measure]:
+            _type(question, faults, 112)
+    _explain(faults, ["bmi", *(question.name for question in MEASURES[measure])])
+
+
+def _common(name: str, help: str | None) -> dict[str, Any]:
+    return {
+        "key": state.key(name),
+        "help": help,
+        "on_change": state.redraw,
+        "persist_state": "session",
+    }
+
+
+@st.fragment
+def _segments(name: str, label: str, help: str, choices: list[str], **options: Any) -> None:
+    """A fragment, so that a click does not make the browser mark every other control as stale."""
+    # Unless a choice is required, the second click of a double click clears it.
+    settings: dict[str, Any] = _common(name, help) | {"size": "small", "wrap": True} | options
+    st.segmented_control(label, choices, default=state.visit().loaded.get(name), required=True, **settings)
+
+
+def _choose(question: Question, width: int = _CELL) -> None:
+    if question.kind == "sex":
+        _segments(question.name, question.label, question.help, ["Female", "Male", "Unknown"], size="large")
+    else:
+        _segments(question.name, question.label, question.help, ["Yes", "No", "Unknown"], width=width)
+
+
+def _joint(name: str, **options: Any) -> None:
+    joint, loaded = JOINTS[name], state.visit().loaded.get(name)
+    choices = [*joint.choices, *(choice for choice in joint.partial if choice == loaded)]
+    _segments(name, joint.label, joint.help, choices, **options)
+
+
+def _pick(question: Question) -> None:
+    loaded, choices = state.visit().loaded.get(question.name), [*question.levels, "Unknown"]
+    position = choices.index(loaded) if loaded else None
+    st.selectbox(
+        question.label, choices, position, placeholder="Unknown", **_common(question.name, question.help)
+    )
+
+
+def _type(question: Question, faults: list[Fault], width: int = _CELL, **options: Any) -> None:
+    """A text box, since a number input keeps its old value, and so the old result, until Enter is pressed."""
+    settings: dict[str, Any] = _common(question.name, question.help) | options
+    st.text_input(
+        question.label,
+        state.visit().loaded.get(question.name, ""),
+        # A duration here would import pandas, which doubles the server's memory.
+        live=True,
+        autocomplete="off",
+        width=width,
+        disabled=not applies(question, state.held),
+        icon=":material/error:" if any(question.name in fault.fields for fault in faults) else None,
+        **settings,
+    )
+
+
+def _explain(faults: list[Fault], fields: list[str]) -> None:
+    """The place is always taken, so that the controls below keep theirs, and the keyboard's focus."""
+    place = st.empty()
+    if messages := [fault.worded(FORM_LABELS) for fault in faults if set(fault.fields) & set(fields)]:
+        place.error(plain(". ".join(messages)))
