@@ -143,7 +143,22 @@ def test_an_xray_leaves_it_as_it_was_or_withholds_it():
 
 def test_screening_takes_its_place_only_for_a_smoker_with_no_symptom_and_no_action():
     assert shown(patient("M", 65, FORMER)) is None
+    assert shown({"age": 75} | FORMER) and shown(patient("M", 39, FORMER, "finger_clubbing"))
     assert shown(patient("M", 65, FORMER, "finger_clubbing")) and shown(patient("M", 65, NEVER))
+
+
+def test_it_is_not_called_below_the_threshold_while_unanswered_copd_could_reach_it():
+    answers = patient("F", 72, smokes(25), "shortness_of_breath")
+    assert (
+        "Below" in shown(answers).verdicts[0] and "could reach" in shown(answers | {"copd": None}).verdicts[0]
+    )
+
+
+def test_a_bound_is_rounded_outwards():
+    assert (
+        assess(patient("F", 72, FORMER, "copd", "shortness_of_breath", "asbestos")).chance_text
+        == "at least 1 in 100"
+    )
 
 
 def test_rounding_never_crosses_the_threshold():

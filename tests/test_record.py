@@ -134,6 +134,19 @@ def test_the_handout_gives_the_next_step_the_figure_the_date_and_what_quitting_d
     )
 
 
+@pytest.mark.parametrize(
+    ("answers", "said"),
+    [
+        ({"age": 70, "swallowing_difficulty": True}, "cancer of the gullet"),
+        ({"age": 30, "haemoptysis": True}, "Coughing up blood always"),
+        ({"age": 70, "suspicious_xray": True}, "closer look"),
+        ({"age": 70}, "What happens next Not every symptom"),
+    ],
+)
+def test_the_handout_names_what_the_next_step_is_for(answers, said):
+    assert said in printed(handout(Record(assess(answers))))
+
+
 def test_a_new_model_needs_no_export_code(monkeypatch):
     class Oracle(Model):
         columns = caveats = dict

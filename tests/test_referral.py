@@ -86,6 +86,13 @@ def test_after_a_normal_xray_there_is_a_next_step_and_a_safety_net_and_no_second
         advice(60, "normal_xray", "suspicious_xray")
 
 
+def test_an_oesophageal_referral_keeps_the_chests_next_step_and_a_suspicious_xray_asks_for_no_other():
+    assert "CT scan" in advice(60, "swallowing_difficulty", "coughing", "chest_pain", "normal_xray").notes[0]
+    assert [m.number for m in advice(60, "coughing", "smoking", "suspicious_xray").criteria] == [
+        "1.1.1, 1.1.4"
+    ]
+
+
 def test_haemoptysis_under_40_is_reviewed_and_stays_in_view_beside_a_stronger_action():
     assert "haemoptysis" in advice(39, "haemoptysis").headline
     assert "haemoptysis" in advice(39, "haemoptysis", "appetite_loss").reasons[-1]

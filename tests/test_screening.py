@@ -66,7 +66,7 @@ def test_any_two_of_cigarettes_years_and_pack_years_give_the_third():
     )
     alone = assess({"age": 60, "smoking": True, "pack_years": 25}).screening
     assert alone.programmes[0].eligible and alone.risk is None
-    assert screening(pack_years=10).pack_years == 30
+    assert screening(pack_years=18).pack_years == 30
     assert assess({"age": 60, "pack_years": 5, "coughing": True}).action == "offer_xray"
 
 
@@ -136,7 +136,7 @@ def test_limits_of_the_model_are_said():
     assert "Below 10 cigarettes" in " ".join(screening(cigarettes_per_day=9).notes)
     assert "age from 50 to 75" in " ".join(screening(age=76).notes)
     assert "symptoms are unanswered" in screening(coughing=None).notes[0]
-    assert "the patient has one" in screening(age=39, years_smoked=20, coughing=True).notes[0]
+    assert "has a symptom" in screening(age=39, years_smoked=20, coughing=True).notes[0]
 
 
 def test_a_never_smoker_gets_a_sentence():
@@ -147,7 +147,8 @@ def test_a_never_smoker_gets_a_sentence():
 @pytest.mark.parametrize(
     "changes",
     [{"years_smoked": 71}, FORMER | {"years_quit": 41}, {"years_quit": 2}, {"cigarettes_per_day": 0},
-     {"education": 2.5}, {"smoking": False, "ever_smoked": False}],
+     {"education": 2.5}, {"cigarettes_per_day": 2, "pack_years": 30},
+     {"cigarettes_per_day": None, "years_smoked": 1, "pack_years": 60}, {"smoking": False, "ever_smoked": False}],
 )  # fmt: skip
 def test_an_impossible_history_is_refused(changes):
     with pytest.raises(LungRiskError):

@@ -10,6 +10,8 @@ from lungrisk.clinical.referral import (
     AGE_FACTS,
     CRITERIA,
     GUIDELINE,
+    LUNG_REFERRAL,
+    XRAYS,
     Action,
     Referrals,
     bits,
@@ -19,15 +21,16 @@ from lungrisk.clinical.referral import (
 from lungrisk.patients.values import listed
 
 NO_CRITERION = "No referral criterion is met on the answers given"
-SOURCE = f"From the chest and related rules of {GUIDELINE}, not the whole guideline."
+SOURCE = f"From the chest and related rules for adults of {GUIDELINE}, not the whole guideline."
 SAME_DAY = "Stridor, or signs of superior vena cava obstruction, need same-day care."
 _AFTER_XRAY = "Plan a review: a normal X-ray does not exclude cancer"
-_NEXT_STEP = "An X-ray misses about one lung cancer in four. If symptoms persist, arrange a CT scan or refer."
+_NEXT_STEP = "An X-ray misses about one lung cancer in four. If there are symptoms and they persist, arrange a CT scan or refer."
 _SAFETY_NET = (
     "Safety net: tell the patient what is uncertain, which symptoms should bring them back, and by what date."
 )
 _FACTS_OF = [
-    bits(*criterion.facts, *filter(None, [criterion.unless]), "normal_xray") for criterion in CRITERIA
+    bits(*criterion.facts, *filter(None, [criterion.unless]), "normal_xray", "suspicious_xray")
+    for criterion in CRITERIA
 ]
 
 
@@ -75,7 +78,7 @@ def reasons(criteria: list[Met]) -> list[str]:
 @cache
 def _described(row: int, held: int) -> Met | None:
     criterion, facts = CRITERIA[row], facts_in(held)
-    if criterion.unless in facts:
+    if criterion.unless in facts or (criterion.is_xray and "suspicious_xray" in facts):
         return None
     fields = [name for name in criterion.facts if name in facts and name not in AGE_FACTS]
     reason = "".join(f"age {AGE_FACTS[name]} or over with " for name in criterion.facts if name in AGE_FACTS)
@@ -99,15 +102,17 @@ def criteria_met(rows: Iterable[int], facts: int) -> list[Met]:
 def advise(referrals: Referrals) -> Advice:
     """The advice for the first patient."""
     action, facts = ACTIONS[referrals.action[0]], int(referrals.facts[0])
-    if facts & bits("normal_xray"):
-        notes = (
-            ["A normal X-ray does not change this."] if action == Action.REFER else [_NEXT_STEP, _SAFETY_NET]
-        )
+    met = criteria_met(referrals.met[:, 0].nonzero()[0].tolist(), facts)
+    normal_xray = facts & bits("normal_xray")
+    if any(criterion.advice == LUNG_REFERRAL for criterion in met):
+        notes = ["A normal X-ray does not change this."] if normal_xray else []
+    elif normal_xray:
+        notes = [_NEXT_STEP, _SAFETY_NET]
     elif action == Action.NONE:
         notes = ["This does not exclude cancer. Use clinical judgement, and review symptoms that persist."]
     elif action == Action.REVIEW:
         notes = [_SAFETY_NET]
     else:
-        notes = [] if action == Action.REFER else ["A normal X-ray would not exclude cancer."]
-    met = criteria_met(referrals.met[:, 0].nonzero()[0].tolist(), facts)
+        asks_for_xray = any(criterion.action in XRAYS for criterion in met)
+        notes = ["A normal X-ray would not exclude cancer."] if asks_for_xray else []
     return Advice(action, met, fields_of(facts_in(referrals.unasked[0])), notes)

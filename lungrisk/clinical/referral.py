@@ -29,10 +29,11 @@ class Action(StrEnum):
 
 
 ACTIONS = tuple(Action)
+XRAYS = (Action.OFFER_XRAY, Action.CONSIDER_XRAY)
 #: The rules are written on facts. A fact is a yes to a question, or one of these ages reached.
 AGE_FACTS = {"from_40": 40, "from_60": 60}
 _LISTED = ("coughing", "fatigue", "shortness_of_breath", "chest_pain", "weight_loss", "appetite_loss")
-_SIGNS = ("recurrent_chest_infection", "finger_clubbing", "lymphadenopathy", "chest_signs", "thrombocytosis")
+SIGNS = ("recurrent_chest_infection", "finger_clubbing", "lymphadenopathy", "chest_signs", "thrombocytosis")
 
 
 class AtLeast(NamedTuple):
@@ -58,7 +59,7 @@ class Criterion:
     @property
     def is_xray(self) -> bool:
         """Whether it asks for an X-ray. After a normal one it asks for a review."""
-        return self.action in (Action.OFFER_XRAY, Action.CONSIDER_XRAY)
+        return self.action in XRAYS
 
     @property
     def facts(self) -> tuple[str, ...]:
@@ -69,7 +70,7 @@ def _any(*facts: str) -> AtLeast:
     return AtLeast(1, facts)
 
 
-_REFER = "Refer on the suspected cancer pathway"
+LUNG_REFERRAL = "Refer on the suspected cancer pathway"
 _INVESTIGATE = "Investigate urgently: look for signs of which cancer, and test or refer"
 _XRAY = "an urgent chest X-ray (within two weeks)"
 _NON_SITE = "Non-site-specific symptoms"
@@ -77,8 +78,8 @@ _FROM_40, _SYMPTOM = _any("from_40"), _any(*_LISTED)
 
 # fmt: off
 CRITERIA = (
-    Criterion("1.1.1, 1.1.4", Action.REFER, _REFER, (_any("suspicious_xray"),)),
-    Criterion("1.1.1", Action.REFER, _REFER, (_FROM_40, _any("haemoptysis")), True),
+    Criterion("1.1.1, 1.1.4", Action.REFER, LUNG_REFERRAL, (_any("suspicious_xray"),)),
+    Criterion("1.1.1", Action.REFER, LUNG_REFERRAL, (_FROM_40, _any("haemoptysis")), True),
     Criterion("1.2.1", Action.REFER, "Refer on the suspected oesophageal cancer pathway",
               (_any("swallowing_difficulty"),)),
     Criterion("1.1.2", Action.OFFER_XRAY, f"Offer {_XRAY}", (_FROM_40, AtLeast(2, _LISTED)), True),
@@ -88,10 +89,10 @@ CRITERIA = (
               (_FROM_40, _SYMPTOM, _any("asbestos")), True, moot_with="ever_smoked"),
     Criterion(_NON_SITE, Action.INVESTIGATE, _INVESTIGATE, (_any("appetite_loss"),), True),
     Criterion(_NON_SITE, Action.INVESTIGATE, _INVESTIGATE, (_any("from_60"), _any("weight_loss")), True),
-    Criterion("1.1.3", Action.CONSIDER_XRAY, f"Consider {_XRAY}", (_FROM_40, _any(*_SIGNS))),
+    Criterion("1.1.3", Action.CONSIDER_XRAY, f"Consider {_XRAY}", (_FROM_40, _any(*SIGNS))),
     Criterion("1.1.6", Action.CONSIDER_XRAY, f"Consider {_XRAY} for mesothelioma",
               (_FROM_40, _any("finger_clubbing", "chest_signs"))),
-    Criterion("Not an NG12 criterion", Action.REVIEW, "Review: haemoptysis needs a cause, even under 40",
+    Criterion("Not an NG12 criterion", Action.REVIEW, "Review: haemoptysis needs a cause; from 40 it is a referral",
               (_any("haemoptysis"),), unless="from_40"),
 )
 # fmt: on

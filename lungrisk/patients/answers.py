@@ -63,6 +63,7 @@ class Patients:
 def _contradictions(a: Answers) -> list[tuple[np.ndarray, Fault]]:
     never, current = a["ever_smoked"] == 0, a["smoking"] == 1
     smoked = current | (a["ever_smoked"] == 1)
+    packs = a["cigarettes_per_day"] * a["years_smoked"] / 20
     # fmt: off
     checks = [
         (current & never, Fault(("smoking", "ever_smoked"), "{smoking} is yes, but {ever_smoked} is no")),
@@ -75,6 +76,12 @@ def _contradictions(a: Answers) -> list[tuple[np.ndarray, Fault]]:
          Fault(("cigarettes_per_day",), "{cigarettes_per_day} must be above zero for someone who has smoked")),
         (np.fmax(a["years_smoked"], 0) + np.fmax(a["years_quit"], 0) > a["age"],
          Fault(("years_smoked", "years_quit"), "{years_smoked} and {years_quit} add up to more than the age")),
+        # Estimates of a habit differ a little. This is a slip, such as 2 a day for 20.
+        (np.maximum(packs, a["pack_years"]) > 2 * np.minimum(packs, a["pack_years"]) + 5,
+         Fault(("cigarettes_per_day", "pack_years"),
+               "{pack_years} is far from what {cigarettes_per_day} and {years_smoked} give")),
+        (a["pack_years"] > QUESTIONS["cigarettes_per_day"].limits[1] / 20 * a["years_smoked"] + 1,
+         Fault(("years_smoked", "pack_years"), "{pack_years} is too high for {years_smoked}")),
         # The suspicious X-ray stands, so that its referral is not lost.
         ((a["normal_xray"] == 1) & (a["suspicious_xray"] == 1),
          Fault(("normal_xray",), "{normal_xray} and {suspicious_xray} are both yes")),

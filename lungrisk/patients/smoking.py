@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lungrisk.patients.answers import Answers, Patients
+from lungrisk.patients.answers import Answers
 
 _PACK = 20
-_FIGURES = ("cigarettes_per_day", "years_smoked", "pack_years")
+FIGURES = ("cigarettes_per_day", "years_smoked", "pack_years")
 
 
 class History(NamedTuple):
@@ -15,14 +15,14 @@ class History(NamedTuple):
 
     cigarettes_per_day: np.ndarray
     years_smoked: np.ndarray
-    #: Where the stated pack-years and the other two figures disagree, the higher.
+    #: Where the stated pack-years and the other two figures differ, the higher.
     pack_years: np.ndarray
     #: Zero for someone who smokes now.
     years_quit: np.ndarray
 
 
 def history(answers: Answers) -> History:
-    per_day, years, stated = (answers[name].astype(float) for name in _FIGURES)
+    per_day, years, stated = (answers[name].astype(float) for name in FIGURES)
     years_quit = np.where(answers["smoking"] == 1, 0, answers["years_quit"])
     with np.errstate(divide="ignore", invalid="ignore"):
         implied_per_day, implied_years = _PACK * stated / years, _PACK * stated / per_day
@@ -34,8 +34,3 @@ def history(answers: Answers) -> History:
         np.fmax(stated, (per_day * years / _PACK).round(9)),
         years_quit,
     )
-
-
-def in_doubt(patients: Patients, figure: np.ndarray) -> np.ndarray:
-    """The patients whose `figure`, of a `History`, is missing because an answer was not understood."""
-    return np.isnan(figure) & patients.doubtful(_FIGURES)

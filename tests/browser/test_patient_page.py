@@ -13,6 +13,7 @@ from lungrisk.paths import ROOT
 from lungrisk.patients.questions import SYMPTOM_FIELDS
 from lungrisk.ui.examples import EXAMPLES
 from tests.browser.harness import (
+    LAPTOP,
     PHONE,
     TABLET,
     button,
@@ -119,17 +120,24 @@ def test_a_yes_just_after_marking_the_rest_stays_on_a_slow_line(visit):
     expect(advice(page)).to_contain_text("Refer on")
 
 
-@pytest.mark.parametrize("height", [844, 330])
-def test_marking_the_rest_never_denies_a_red_flag_out_of_view(visit, height):
+@pytest.mark.parametrize("screen", [PHONE, LAPTOP], ids=["phone", "laptop"])
+def test_marking_the_rest_never_denies_a_red_flag_out_of_view(visit, screen):
     page = visit()
-    page.set_viewport_size(PHONE | {"height": height})
-    page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 340)")
-    button(page, "Mark the rest").click()
+    page.set_viewport_size(screen)
+    answer(page, age="67", fatigue="Yes")
     settle(page)
-    denied = [name for name in SYMPTOM_FIELDS if choice(page, name, "No").is_checked()]
-    for name in denied:
-        expect(choice(page, name, "No")).to_be_in_viewport(ratio=1)
-    assert (len(denied) == len(SYMPTOM_FIELDS)) == (height == 844)
+    control(page, "haemoptysis").hover()
+    page.mouse.wheel(0, 250)
+    settle(page)
+    button(page, "Mark the rest").hover()
+    page.wait_for_timeout(1000)
+    button(page, "Mark the rest").dblclick()
+    expect(choice(page, "swallowing_difficulty", "No")).to_be_checked()
+    expect(choice(page, "fatigue", "Yes")).to_be_checked()
+    expect(choice(page, "haemoptysis", "No")).not_to_be_checked()
+    expect(advice(page)).to_contain_text("could raise the advice: suspicious chest X-ray, haemoptysis")
+    button(page, "New patient").click()
+    expect(field(page, "age")).to_be_in_viewport(ratio=1)
 
 
 def test_a_typo_is_marked_and_costs_only_what_needs_it(visit):

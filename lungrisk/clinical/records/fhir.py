@@ -30,7 +30,9 @@ def risk_assessment(record: Record) -> dict[str, Any]:
         "subject": _subject(record),
         "occurrenceDateTime": datetime.datetime.now().astimezone().isoformat(timespec="seconds"),
         "method": {"text": record.byline},
-        "prediction": [_prediction(figure.prediction, age) for figure in figures if figure.prediction],
+        "prediction": [
+            _prediction(figure.prediction, figure.text, age) for figure in figures if figure.prediction
+        ],
         "mitigation": advice.text,
         "note": [{"text": text} for text in ([EXAMPLE, *notes] if record.is_example else notes)],
     }
@@ -45,11 +47,12 @@ def _subject(record: Record) -> dict[str, Any]:
     return {"type": "Patient", "identifier": system | {"value": record.reference}}
 
 
-def _prediction(prediction: Prediction, age: int) -> dict[str, Any]:
+def _prediction(prediction: Prediction, words: str, age: int) -> dict[str, Any]:
     return {
         "outcome": {"text": prediction.outcome},
         # FHIR defines this field as a percentage.
         "probabilityDecimal": round(100 * prediction.probability, 4),
+        "qualitativeRisk": {"text": words},
         "whenRange": {"low": {"value": age} | _YEARS, "high": {"value": age + prediction.years} | _YEARS},
         "rationale": " ".join([prediction.method, *prediction.caveats]),
     }

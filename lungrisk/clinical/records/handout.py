@@ -1,26 +1,23 @@
 """The patient's handout: one page in plain words. The survey's score is not on it."""
 
 import datetime
+from collections.abc import Mapping
 
 from lungrisk.clinical.advice import Advice
 from lungrisk.clinical.records.paper import Paper, one_page
 from lungrisk.clinical.records.record import Record
-from lungrisk.clinical.referral import Action
+from lungrisk.clinical.referral import LUNG_REFERRAL, Action
 from lungrisk.clinical.results.types import Topic
 from lungrisk.patients.questions import SYMPTOM_FIELDS
 
-_NEXT = {
-    Action.REFER: "Your clinician advises an urgent appointment with a specialist, to check for cancer. "
-    "A referral does not mean that you have it.",
-    Action.OFFER_XRAY: "Your clinician advises a chest X-ray within two weeks.",
-    Action.INVESTIGATE: "Losing weight or appetite has many causes, and cancer is one. Your clinician advises "
-    "an examination and urgent tests to find the cause.",
-    Action.CONSIDER_XRAY: "Your clinician will talk with you about a chest X-ray within two weeks.",
-    Action.REVIEW: "Your symptoms need a second look. If they go on, you may need a scan or a specialist.",
-    Action.NONE: "Your answers today do not call for an urgent test. That does not rule out cancer.",
-}
-_XRAY_MISSES = "Your X-ray was normal, but an X-ray can miss lung cancer."
-_UNASKED = "Not every symptom was asked about. Tell your clinician now if you have any of those below."
+_REFERRAL = (
+    "Your clinician advises an urgent appointment with a specialist, to check for cancer of the {}. "
+    "A referral does not mean that you have it."
+)
+_INVESTIGATE = (
+    "Losing weight or appetite has many causes, and cancer is one. Your clinician advises an examination and "
+    "urgent tests to find the cause."
+)
 _COME_BACK = (
     "•  you cough up blood",
     "•  a cough, breathlessness, chest pain or tiredness is new or worse",
@@ -35,16 +32,40 @@ _SMOKES = (
 _SMOKED = "Staying off cigarettes keeps your chance of lung cancer lower than if you smoked."
 
 
-def _next_steps(advice: Advice, normal_xray: bool) -> list[str]:
-    actions = dict.fromkeys([advice.action, *(met.action for met in advice.criteria)])
+def _next_steps(advice: Advice, answers: Mapping[str, float]) -> list[str]:
+    """A line a step, the most urgent first."""
+    actions = {met.action for met in advice.criteria}
+    sites = {
+        "lung" if met.advice == LUNG_REFERRAL else "gullet (the swallowing tube)": None
+        for met in advice.criteria
+        if met.action == Action.REFER
+    }
+    steps = []
+    if answers["suspicious_xray"] == 1:
+        steps.append("Your X-ray shows something that needs a closer look.")
+    if sites:
+        steps.append(_REFERRAL.format(" or ".join(sites)))
     if Action.OFFER_XRAY in actions:
-        actions.pop(Action.CONSIDER_XRAY, None)
-    if advice.action == Action.REFER:
-        actions.pop(Action.REVIEW, None)
-    lines = [_NEXT[action] for action in actions]
+        steps.append("Your clinician advises a chest X-ray within two weeks.")
+    elif Action.CONSIDER_XRAY in actions:
+        steps.append("Your clinician will talk with you about a chest X-ray within two weeks.")
+    if Action.INVESTIGATE in actions and not sites:
+        steps.append(_INVESTIGATE)
+    if answers["haemoptysis"] == 1 and "lung" not in sites:
+        steps.append("Coughing up blood always needs a cause found. Agree a review, even if it stops.")
+    if answers["normal_xray"] == 1:
+        steps.append("Your X-ray was normal, but an X-ray can miss lung cancer.")
+        if advice.action == Action.REVIEW:
+            steps.append("Agree a review. If you are no better by then, you may need a scan or a specialist.")
     if set(advice.unasked) & set(SYMPTOM_FIELDS):
-        lines.append(_UNASKED)
-    return [*lines, _XRAY_MISSES] if normal_xray else lines
+        steps.append(
+            "Not every symptom was asked about. Tell your clinician now if you have any of those below."
+        )
+    if not actions:
+        steps.append(
+            "The answers given so far do not call for an urgent test. That does not rule out cancer."
+        )
+    return steps
 
 
 def _deadline(record: Record) -> str:
@@ -72,9 +93,10 @@ def handout(record: Record) -> bytes:
     def fill(paper: Paper) -> None:
         for line in [*record.subject, "{0.day} {0:%B %Y}".format(datetime.date.today())]:
             paper.say(line)
-        part(
-            paper, "What happens next", _next_steps(assessment.advice, assessment.answers["normal_xray"] == 1)
-        )
+        paper.heading("What happens next")
+        for step in _next_steps(assessment.advice, assessment.answers):
+            paper.say(step)
+            paper.ln(paper.leading / 4)
         part(paper, Topic.FIGURE.value, topics[Topic.FIGURE])
         part(paper, Topic.SCREENING.value, topics[Topic.SCREENING])
         paper.heading("When to come back")

@@ -1,10 +1,12 @@
 """The chance within 12 months: when it is shown, and in what words."""
 
 import math
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
+from lungrisk.clinical.referral import Action
 from lungrisk.clinical.results.screening import screening_leads
 from lungrisk.clinical.results.types import (
     Bar,
@@ -18,11 +20,11 @@ from lungrisk.clinical.results.types import (
     Topic,
     applying,
 )
-from lungrisk.clinical.wording import frequency, people, rounded
+from lungrisk.clinical.wording import frequency, people
 from lungrisk.patients import smoking
 from lungrisk.patients.questions import LABELS, SYMPTOM_FIELDS
 from lungrisk.patients.values import listed
-from lungrisk.scoring.chance import AGES, Chance, breakdown, chance
+from lungrisk.scoring.chance import AGES, RATIOS, Chance, breakdown, chance
 
 #: NICE's threshold for referral.
 THRESHOLD = 0.03
@@ -38,6 +40,7 @@ _NEEDED = ("age", "sex", "smoking", "ever_smoked", "copd", "suspicious_xray", *S
 _TITLE = "Chance of lung cancer within 12 months"
 _SOURCE = "Assembled from published UK primary-care cohorts; not validated on patients. See the model card."
 _BEFORE_XRAY = "This is the chance before the normal X-ray."
+_JUST_UNDER = "just under "
 _YOUNG = f"The cohorts start at {AGES[0]}, so this is the figure for that age."
 _AT_MOST = f"The chance is at most this: the cohorts start at {AGES[0]}, so it is the figure for that age."
 _OLD = f"The cohorts end at {AGES[-1]}, so this is the figure for that age."
@@ -47,7 +50,9 @@ class ChanceModel(Model):
     @cached_property
     def _withheld(self) -> dict[str, np.ndarray]:
         a = self.answers
-        amount_in_doubt = smoking.in_doubt(self.patients, smoking.history(a).cigarettes_per_day)
+        amount_in_doubt = self.patients.doubtful(["cigarettes_per_day"]) | (
+            np.isnan(smoking.history(a).cigarettes_per_day) & self.patients.doubtful(smoking.FIGURES)
+        )
         return {
             "Withheld: with a suspicious X-ray it would falsely reassure.": a["suspicious_xray"] == 1,
             f"There is no figure under {ADULT}.": a["age"] < ADULT,
@@ -65,7 +70,9 @@ class ChanceModel(Model):
     def _is_floor(self) -> np.ndarray:
         a = self.answers
         unanswered = (np.isnan(a[name]) for name in SYMPTOM_FIELDS)
-        return np.logical_or.reduce([*unanswered, *(a[name] == 1 for name in LEFT_OUT)])
+        return np.logical_or.reduce(
+            [*unanswered, *(a[name] == 1 for name in LEFT_OUT), self.patients.doubtful(LEFT_OUT)]
+        )
 
     @cached_property
     def _remarks(self) -> dict[str, np.ndarray]:
@@ -99,11 +106,11 @@ class ChanceModel(Model):
         if estimate < SHOWN[0]:
             return _amount(estimate) + (", but could be higher" if is_floor else "")
         if is_floor:
-            return f"at least {_amount(estimate, down=True)}"
+            return f"at least {_amount(estimate, math.floor)}"
         if is_ceiling:
-            return f"at most {_amount(estimate)}"
-        rounds_across = _amount(estimate) != _amount(estimate, down=True)
-        return f"{'just under' if rounds_across else 'about'} {_amount(estimate)}"
+            return f"at most {_amount(estimate, math.ceil)}"
+        amount = _amount(estimate)
+        return amount if amount.startswith(_JUST_UNDER) else f"about {amount}"
 
     def result(self) -> Result | None:
         if screening_leads(self.answers, self.referrals)[0]:
@@ -112,6 +119,8 @@ class ChanceModel(Model):
             return Result("chance", _TITLE, Place.LEADING, notes=withheld[:1])
         low, estimate, high = (float(end[0]) for end in self.values)
         text, span, caveats = self.text(), _range(low, high), self._caveats()
+        if span and self.answers["age"][0] < AGES[0]:
+            span += f" at age {AGES[0]}"
         method = (
             f"LungRisk's 12-month chance, for patients in primary care: {text}{span and f' ({span})'}. "
             "Assembled from published cohorts, and not validated."
@@ -133,16 +142,20 @@ class ChanceModel(Model):
 
     def _verdict(self, estimate: float, high: float) -> str:
         line = f"NICE’s {THRESHOLD:.0%} threshold for referral"
-        if estimate >= THRESHOLD:
+        if estimate >= THRESHOLD and not self._remarks[_AT_MOST][0]:
             return f"At or above {line}."
+        if np.isnan(self.answers["copd"][0]):
+            high *= max(RATIOS["copd"][:2])
         if self._is_floor[0] or high >= THRESHOLD:
-            return f"It could still reach {line}."
-        return f"Below {line}. That never lowers the advice."
+            return f"It could reach {line}."
+        if self.referrals.action[0] != Action.NONE.strength:
+            return f"Below NICE’s {THRESHOLD:.0%} threshold, but the advice stands whatever this figure is."
+        return f"Below {line}."
 
     def _caveats(self) -> list[str]:
         a = self.patients.first()
         missing = []
-        if left_out := [name for name in LEFT_OUT if a[name] == 1]:
+        if left_out := [name for name in LEFT_OUT if a[name] == 1 or self.patients.doubtful([name])[0]]:
             missing.append(f"Not in it: {listed(left_out)}.")
         if unanswered := [name for name in SYMPTOM_FIELDS if math.isnan(a[name])]:
             missing.append(f"Unanswered: {listed(unanswered)}.")
@@ -156,7 +169,7 @@ class ChanceModel(Model):
         caveats = [
             " ".join(["The chance is at least this.", *missing]) if missing else "",
             f"The range covers the unknown {widening}." if widening else "",
-            "COPD is unanswered, and would raise it." if math.isnan(a["copd"]) else "",
+            "COPD is unanswered; a yes would raise it." if math.isnan(a["copd"]) else "",
         ]
         return [*filter(None, caveats), *applying(self._remarks)]
 
@@ -176,7 +189,8 @@ class ChanceModel(Model):
     def _for_the_patient(self, text: str) -> list[str]:
         lines = [
             f"Among people with answers like yours, the share found to have lung cancer within a year is {text}.",
-            "This is an estimate from studies of other people. It cannot say whether you have cancer.",
+            "This is an estimate from studies of other people. It cannot say whether you have lung cancer, and it "
+            "leaves out every other cancer.",
         ]
         if self._is_floor[0]:
             lines.append("It leaves out some things that matter for you, so your own chance may be higher.")
@@ -185,22 +199,20 @@ class ChanceModel(Model):
         return lines
 
 
-def _amount(probability: float, down: bool = False) -> str:
-    """As in "5 in 100". With `down`, a figure below the threshold is not rounded up to it."""
+def _amount(probability: float, rounding: Callable[[float], int] = round) -> str:
+    """As in "5 in 100". The nearest whole number never passes for the threshold from below."""
     if probability < SHOWN[0]:
         return "under 1 in 1,000"
     if probability > SHOWN[1]:
         return "over 30 in 100"
-    count, out_of = people(probability)
-    if down:
-        count = int(rounded(probability * out_of, 0, THRESHOLD * out_of))
-    return f"{count} in {out_of:,}"
+    out_of = 100 if rounding(1000 * probability) >= 10 else 1000
+    count = rounding(probability * out_of)
+    crosses = rounding is round and probability < THRESHOLD <= count / out_of
+    return f"{_JUST_UNDER if crosses else ''}{count} in {out_of:,}"
 
 
 def _range(low: float, high: float) -> str:
-    if _amount(low) == _amount(high):
+    start, end = _amount(low), _amount(high)
+    if start == end:
         return ""
-    start, end = _amount(low, down=True), _amount(high)
-    if low >= SHOWN[0] and people(low)[1] == people(high)[1]:
-        start = start.split()[0]
-    return f"range {start} to {end}"
+    return f"range {start.removesuffix(' in 100') if end.endswith(' in 100') else start} to {end}"

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lungrisk.clinical import screening as rules
-from lungrisk.clinical.referral import FIELDS, Action, Referrals
+from lungrisk.clinical.referral import FIELDS, SIGNS, Action, Referrals
 from lungrisk.clinical.results.types import Figure, Model, Place, Prediction, Result, Topic, applying
 from lungrisk.clinical.wording import frequency, people, rounded
 from lungrisk.patients.answers import Answers
@@ -63,12 +63,20 @@ class Screening:
 
 
 def _has_symptom(answers: Answers) -> np.ndarray:
-    return np.logical_or.reduce([answers[name] == 1 for name in SYMPTOM_FIELDS])
+    return np.logical_or.reduce([answers[name] == 1 for name in (*SYMPTOM_FIELDS, *SIGNS)])
+
+
+def _has_unasked(answers: Answers) -> np.ndarray:
+    return np.logical_or.reduce([np.isnan(answers[name]) for name in SYMPTOM_FIELDS])
 
 
 def screening_leads(answers: Answers, referrals: Referrals) -> np.ndarray:
-    """The patients for whom screening takes the place of the chance within 12 months."""
-    return (answers["ever_smoked"] == 1) & (referrals.action == Action.NONE.strength) & ~_has_symptom(answers)
+    """The patients for whom screening takes the place of the chance within 12 months.
+
+    While symptoms are unanswered, only a smoking history shows that the visit is about screening.
+    """
+    well = (answers["ever_smoked"] == 1) & (referrals.action == Action.NONE.strength) & ~_has_symptom(answers)
+    return well & ~(_has_unasked(answers) & np.isnan(history(answers).pack_years))
 
 
 class ScreeningModel(Model):
@@ -96,9 +104,9 @@ class ScreeningModel(Model):
     @cached_property
     def _symptom_remarks(self) -> dict[str, np.ndarray]:
         has_symptom = _has_symptom(self.answers)
-        unasked = np.logical_or.reduce([np.isnan(self.answers[name]) for name in SYMPTOM_FIELDS])
+        unasked = _has_unasked(self.answers)
         return {
-            "This is for people without symptoms, and the patient has one.": has_symptom,
+            "This is for people without symptoms, and the patient has a symptom or a sign.": has_symptom,
             "This is for people without symptoms, and some symptoms are unanswered.": unasked & ~has_symptom,
         }
 
@@ -115,7 +123,7 @@ class ScreeningModel(Model):
 
     @cached_property
     def _ten_year_remarks(self) -> dict[str, np.ndarray]:
-        text = "Asbestos exposure is unanswered, and would raise the ten-year risk."
+        text = "Asbestos exposure is unanswered; a yes would raise the ten-year risk."
         return {text: np.isnan(self.answers["asbestos"])}
 
     def columns(self) -> dict[str, Any]:
@@ -162,7 +170,9 @@ class ScreeningModel(Model):
 
     def _lacks(self, years: str, inputs: Answers) -> str:
         missing = [name for name, column in inputs.items() if np.isnan(column[0])]
-        return f"The {years}-year risk still needs: {listed(missing)}." if missing else ""
+        if missing:
+            return f"The {years}-year risk still needs: {listed(missing)}."
+        return f"The {years}-year risk is withheld: an answer that it needs was not understood."
 
     def _no_ten_year(self) -> str:
         inputs = bach.inputs(self.answers)
@@ -210,7 +220,7 @@ class ScreeningModel(Model):
             Place.LEADING if screening_leads(self.answers, self.referrals)[0] else Place.LAST,
             self._figures(found),
             verdicts,
-            [*filter(None, found.notes), *([_TRIAL] if in_question else [])],
+            [*found.notes, *([_TRIAL] if in_question else [])],
             _SOURCE,
             handout=self._for_the_patient(found),
         )
@@ -250,7 +260,7 @@ class ScreeningModel(Model):
 
     def _for_the_patient(self, found: Screening) -> dict[Topic, list[str]]:
         figure, quitting, screening = [], [], []
-        if found.risk is not None:
+        if found.risk is not None and screening_leads(self.answers, self.referrals)[0]:
             figure = [
                 "Among people without symptoms who have smoked as you have, the share found to have lung cancer "
                 f"within six years is {frequency(found.risk)}.",

@@ -24,7 +24,9 @@ def show() -> None:
             width=212,
             persist_state="session",
         )
-        st.button("New patient", on_click=state.new_patient, icon=":material/person_add:", width=138)
+        st.button(
+            "New patient", "new_patient", on_click=state.new_patient, icon=":material/person_add:", width=138
+        )
         st.menu_button(
             "Examples", EXAMPLES, key="example", on_click=lambda: ask_for(st.session_state["example"])
         )

@@ -66,15 +66,22 @@ FORM_LABELS = LABELS | {question.name: question.label for asked in MEASURES.valu
 Held = Callable[[str], str | None]
 
 
+def has_smoked(held: Held) -> bool:
+    status = held("smoking")
+    return status in ("Former", "Current", "At some time") or (
+        status not in ("Never", "Unknown") and bool(held("cigarettes_per_day"))
+    )
+
+
 def applies(question: Question, held: Held) -> bool:
     """Whether the smoking status leaves it worth asking. An answer to one that is not is kept, and not counted."""
     if question.name == "cigarettes_per_day":
-        return held("smoking") != "Never"
+        return held("smoking") not in ("Never", "Unknown")
     if question.group != SCREENING:
         return True
     if question.name == "years_quit" and held("smoking") == "Current":
         return False
-    return held("smoking") in ("Former", "Current", "At some time")
+    return has_smoked(held)
 
 
 def read(held: Held) -> tuple[Patients, list[Fault]]:
@@ -91,7 +98,11 @@ def read(held: Held) -> tuple[Patients, list[Fault]]:
                 sizes.append(parse(question, held(question.name)))
             except BadValue as error:
                 faults.append(Fault.of(error))
-        given["bmi"] = None if faults else _bmi(sizes)
+        low, high = QUESTIONS["bmi"].limits
+        if not faults and ((bmi := _bmi(sizes)) < low or bmi > high):
+            fields = tuple(question.name for question in MEASURES[measure])
+            faults.append(Fault(fields, f"This height and weight give a BMI of {bmi:g}"))
+        given["bmi"] = None if faults else bmi
     return one_patient(given, faults)
 
 

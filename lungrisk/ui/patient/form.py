@@ -29,15 +29,8 @@ def show() -> None:
     with _row("in_view"):
         for question in [*_group(SYMPTOMS), QUESTIONS["copd"]]:
             _choose(question)
-        st.button(
-            "Mark the rest “no”",
-            key="mark_rest",
-            help="Fills in the blanks above, and the survey's questions. It never answers smoking, the X-ray, "
-            "a finding or an exposure.",
-            on_click=state.redraw,
-            size="small",
-            width=_CELL,
-        )
+        # It has no tooltip, which would cover the answers above it.
+        st.button("Mark the rest “no”", "mark_rest", on_click=state.redraw, size="small", width=_CELL)
     _joint("xray")
 
     st.subheader(FINDINGS, anchor=False)

@@ -1,4 +1,4 @@
-// The two things that the patient page must do in the browser. See form.py and records.py for the other halves.
+// What the patient page must do in the browser. See form.py, bar.py and records.py for the other halves.
 window.lungrisk ??= (() => {
   const inView = (element) => {
     const box = element.getBoundingClientRect();
@@ -14,10 +14,14 @@ window.lungrisk ??= (() => {
   // can be a click behind, and would then turn a "yes" into a "no".
   document.addEventListener("click", (event) => {
     if (!event.target.closest(".st-key-mark_rest button")) return;
-    document.querySelector(".st-key-in_view").scrollIntoView({ block: "nearest", behavior: "instant" });
     for (const question of [...blanks("in_view").filter(inView), ...blanks("survey_only")]) {
       [...question.querySelectorAll("[role=radio]")].find((choice) => choice.textContent === "No").click();
     }
+  });
+
+  document.addEventListener("click", (event) => {
+    if (!event.target.closest(".st-key-new_patient button")) return;
+    for (const part of document.querySelectorAll("[data-testid=stMain], :has(> .st-key-form)")) part.scrollTo(0, 0);
   });
 
   const saved = new Set();

@@ -28,12 +28,13 @@ from lungrisk.ui.tabs import show_open
 
 def show() -> None:
     """Every element that a click redraws costs the browser time, so the tabs are outside the fragment."""
-    bundle, (patient, _) = load_bundle(), state.patient()
+    load_bundle()
+    patient = state.patient()[0]
     if math.isnan(patient.answers["age"][0]):
         _without_an_age()
         return
     above = st.empty()
-    if Assessment(patient, bundle).score is None:
+    if not state.has_score(patient):
         _follow_the_answers(above, None)
         return
     views = {"LIME": _lime, "Shapley values": _shapley, "What if": _what_if}

@@ -7,8 +7,8 @@ from typing import Any
 
 import streamlit as st
 
+from lungrisk.clinical.results.survey import scored
 from lungrisk.patients.answers import Fault, Patients, one_patient
-from lungrisk.patients.questions import scorable
 from lungrisk.ui.examples import EXAMPLES
 from lungrisk.ui.patient import controls
 
@@ -75,11 +75,16 @@ def load_row(answers: Mapping[str, float], reference: str, origin: str, is_examp
     _begin(controls.filled_in(answers) | ({"reference": reference} if reference else {}), is_example, origin)
 
 
+def has_score(answers: Patients) -> bool:
+    return bool(scored(answers)[0])
+
+
 def outline() -> tuple:
     """All that the page outside its fragments depends on."""
     answers, faults = patient()
     age = answers.answers["age"][0]
-    return visit().number, held("smoking"), held("measure"), faults, math.isnan(age), bool(scorable(age))
+    sections = held("smoking"), controls.has_smoked(held), held("measure")
+    return visit().number, sections, faults, math.isnan(age), has_score(answers)
 
 
 def mark_drawn(drawn: tuple) -> None:
