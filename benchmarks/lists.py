@@ -11,7 +11,6 @@ from lungrisk.clinical.records.report import report as pdf_report
 from lungrisk.clinical.worklist import assess_file
 from lungrisk.explain.lime import lime_for
 from lungrisk.patients.reading import read_patients
-from lungrisk.patients.sheets import read_sheet
 from lungrisk.scoring.bundle import load_bundle
 from lungrisk.spreadsheets import to_excel
 from lungrisk.ui.examples import EXAMPLES
@@ -63,7 +62,7 @@ def run(folder):
         report(
             "`validate`", "command", f"{rows:,} rows", command(*LUNGRISK, "validate", source, "--out", folder)
         )
-        ours = timed(lambda path: assess_file(read_patients(read_sheet(path)), bundle), [source] * 3)
+        ours = timed(lambda path: assess_file(read_patients(path), bundle), [source] * 3)
         report("Read and assess a list", "Python", f"{rows:,} rows", Cost(ours.seconds))
     report(
         "PDF report",
@@ -80,7 +79,7 @@ def run(folder):
 
             def worklist(rows):
                 page.locator("input[type=file]").set_input_files(folder / f"{rows}.csv")
-                expect(page.get_by_text(f"of {rows:,} matching rows")).to_be_visible(timeout=120_000)
+                expect(page.get_by_text(f"has {rows:,} rows")).to_be_visible(timeout=120_000)
 
             report(
                 "Upload to worklist", "page", f"{rows:,} rows", timed(worklist, [rows], server.process.pid)

@@ -3,7 +3,6 @@
 import io
 import zipfile
 
-import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -14,31 +13,13 @@ from lungrisk import LungRiskError, assess
 from lungrisk.cli import main
 from lungrisk.clinical.worklist import assess_file, worklist_order
 from lungrisk.patients import sheets
-from lungrisk.patients.cohort import SURVEY_FILE, survey
-from lungrisk.patients.labelled import labelled
-from lungrisk.patients.reading import Choices, read_patients
-from lungrisk.patients.sheets import read_sheet
 from lungrisk.scoring.bundle import load_bundle
 from lungrisk.spreadsheets import to_csv, to_excel
 from lungrisk.ui.examples import EXAMPLES
 from tests.conftest import random_list
+from tests.patient_files import own, read, scored, workbook
 
 PATIENTS = random_list(40, seed=0).assign(name=["José Müller", "Zoë, jr", 'say "x"', "two\nlines"] * 10)
-
-
-def read(data, **choices):
-    return read_patients(read_sheet(data if isinstance(data, bytes) else data.encode()), Choices(**choices))
-
-
-def scored(data, **choices):
-    return assess_file(read(data, **choices), load_bundle()).reset_index(drop=True)
-
-
-def workbook(**tables):
-    with pd.ExcelWriter(written := io.BytesIO(), engine="openpyxl") as book:
-        for name, table in tables.items():
-            table.to_excel(book, sheet_name=name, index=False, startrow=2, startcol=1)
-    return written.getvalue()
 
 
 def saved(table=PATIENTS, **options):
@@ -113,7 +94,6 @@ FORMS = {
             }
         )
     ),
-    "1 and 2": saved(PATIENTS.replace({"no": "1", "yes": "2"})),
     "0.0 and 1.0": saved(PATIENTS.replace({"no": "0.0", "yes": "1.0"})),
     "other words": saved(PATIENTS.replace({"no": " FALSE", "yes": "Y ", "": "N/A", "M": "male"})),
     "trailing delimiters": saved(PATIENTS.assign(**{"": ""})),
@@ -125,7 +105,7 @@ FORMS = {
 def test_a_file_as_people_save_it_scores_as_a_clean_one(form):
     pd.testing.assert_frame_equal(scored(FORMS[form]), scored(saved()))
     assert (
-        read(FORMS[form]).other_columns[["id", "name"]].to_numpy().tolist()
+        own(read(FORMS[form]))[["id", "name"]].to_numpy().tolist()
         == PATIENTS[["id", "name"]].to_numpy().tolist()
     )
 
@@ -134,41 +114,7 @@ def test_a_file_as_people_save_it_scores_as_a_clean_one(form):
     ("encoding", "name"), [("cp1251", "Иван Петров"), ("cp1253", "Γιώργος Παπαδόπουλος"), ("utf-8", "Иван é")]
 )
 def test_names_in_other_alphabets_are_kept(encoding, name):
-    assert read(f"name,age,cough\n{name},60,yes\n".encode(encoding)).other_columns["name"].tolist() == [name]
-
-
-def test_the_published_survey_reads_as_the_survey():
-    assert labelled(read(SURVEY_FILE.read_bytes()), to_train=True).cohort.fingerprint == survey().fingerprint
-
-
-def test_the_coding_is_decided_once_for_the_file():
-    file = read("age,cough,fatigue,cancer\n60,1,2,0\n61,1,1,1\n")
-    assert file.answers["coughing"].tolist() == [0, 0] and "1 is no and 2 is yes." in file.notes
-    assert file.outcomes()[0].tolist() == [0, 1]
-    assert read("age,cough,fatigue\n60,1,0\n").answers["coughing"].tolist() == [1]
-
-
-@pytest.mark.parametrize(
-    ("text", "message", "choices"),
-    [
-        ("age,cough\n60,1\n", "only code.*--coding", {"coding": "0/1"}),
-        ("age,cough,fatigue\n60,2,\n" + "60,1,1\n" * 30, "Almost the only code", {"coding": "1/2"}),
-        ("age,cough,fatigue\n60,2,0\n", "both 0.*--coding", {"coding": "1/2"}),
-        ("age,cough,smoking\n" + "60,2,3\n61,1,1\n" * 3, "'smoking' looks like a scale", {"coding": "1/2"}),
-        ("age,sex,cough\n60,1,yes\n", "--sex-coding", {"sex_coding": "0/1"}),
-        ("age,cough,coughing\n60,yes,no\n", "both look like coughing", {"columns": {"coughing": None}}),
-        ("age,cough,cough\n60,yes,no\n", "both look like coughing", {"columns": {"cough (2)": None}}),
-        (
-            "Alter;Husten\n60;yes\n",
-            "no column is the age",
-            {"columns": {"Alter": "age", "Husten": "coughing"}},
-        ),
-    ],
-)
-def test_an_ambiguous_file_names_the_cause_and_a_choice_settles_it(text, message, choices):
-    with pytest.raises(LungRiskError, match=message):
-        read(text)
-    assert read(text, **choices).answers["coughing"][0] == 1
+    assert own(read(f"name,age,cough\n{name},60,yes\n".encode(encoding)))["name"].tolist() == [name]
 
 
 def test_a_bad_value_marks_its_row_which_keeps_its_advice():
@@ -182,7 +128,7 @@ def test_a_bad_value_marks_its_row_which_keeps_its_advice():
         "50,no,no",
     ]
     result = scored("age,haemoptysis,Cough,dysphagia\n" + "\n".join(rows))
-    assert result["action"].tolist() == ["refer", "refer", "review", *["none"] * 4]
+    assert result["action"].tolist() == ["refer", "refer", "check", "none", "check", "none", "check"]
     expected = [
         "Cough: expected yes, no or unknown, got 'maybe'",
         "'sixty'",
@@ -190,10 +136,10 @@ def test_a_bad_value_marks_its_row_which_keeps_its_advice():
         "got '2'",
         "more cells",
         "",
-        "",
+        "fewer cells",
     ]
     assert all(part in problem for part, problem in zip(expected, result["problem"], strict=True))
-    assert result["score"].notna().tolist() == [False] * 6 + [True]
+    assert result["score"].notna().tolist() == [False] * 7
     assert "age" in result["unasked"][2].split(";")
 
 
@@ -226,25 +172,7 @@ def test_zeros_that_excel_shows_by_a_format_are_kept():
     for cell in book.active["C"]:
         cell.number_format = "00000"
     book.save(written := io.BytesIO())
-    assert read(written.getvalue()).other_columns["id"].tolist() == ["00007", "00123"]
-
-
-def test_a_smoking_status_answers_both_questions():
-    file = read("age,Smoking status\n60,Never\n60,ex-smoker\n60,current\n60,non-smoker\n")
-    np.testing.assert_array_equal(
-        [file.answers["smoking"], file.answers["ever_smoked"]], [[0, 0, 1, 0], [0, 1, 1, np.nan]]
-    )
-    assert "contradicts" in read("age,smoking,ever smoked\n60,former,no\n").problems[0]
-
-
-def test_a_column_that_looks_like_a_question_is_not_ignored_in_silence():
-    file = read("age,cough,haemoptisis,chest pain (1=yes),ward\n60,yes,yes,1,3\n")
-    assert "'Spits red'" in read("age,cough,Spits red\n60,no,Yes\n").warnings[0]
-    assert ["haemoptisis" in file.warnings[0], "chest pain" in file.warnings[1], len(file.warnings)] == [
-        True,
-        True,
-        2,
-    ]
+    assert own(read(written.getvalue()))["id"].tolist() == ["00007", "00123"]
 
 
 @pytest.mark.parametrize(
@@ -257,9 +185,9 @@ def test_a_column_that_looks_like_a_question_is_not_ignored_in_silence():
         (b"PK\x03\x04 cut short", "damaged"),
         (b"name,age,sex,fare\nx,22,male,7\n", "no column is one of the questions"),
         (b'age,cough\n60,"yes\n61,no\n', "quote that never closes"),
-        (b"age,cough\n60,yes\n70,yes\nage,cough,fatigue\n55,no,no\n", "Rows 1 and 4 are different headers"),
+        (b"age,cough\n60,yes\n70,yes\nage,cough,fatigue\n55,no,no\n", "Row 4 is a second header"),
         (b"age,cough,fatigue\n60,yes,no\nage,fatigue,cough\n55,yes,no\n", "Row 3 is a second header"),
-        (workbook(a=PATIENTS, b=PATIENTS), "Choose the sheet"),
+        (workbook(a=PATIENTS, b=PATIENTS), "Several sheets"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -318,7 +246,7 @@ def test_the_worklist_is_by_action_then_chance():
         "30,F,yes,no",
     ]
     results = scored("age,sex,haemoptysis,clubbing\n" + "\n".join(rows))
-    assert worklist_order(results).tolist() == [4, 5, 3, 6, 2, 1, 0]
+    assert worklist_order(results).tolist() == [4, 5, 2, 3, 6, 1, 0]
 
 
 def test_a_figure_outside_its_models_range_says_so():

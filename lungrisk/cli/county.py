@@ -2,9 +2,10 @@
 
 from argparse import Namespace
 
-from lungrisk.cli.output import given, tell, working_towards, write_study
+from lungrisk.cli.folder import OutFolder
+from lungrisk.cli.output import given, progress_shown, tell, write_study
 from lungrisk.county.models import Settings
-from lungrisk.county.study import FILE_NAME, run_study
+from lungrisk.county.study import FILE_NAME, KIND, run_study
 from lungrisk.county.table import FILE_NAME as TABLE_NAME
 from lungrisk.county.table import download_table, find_table, read_table
 from lungrisk.errors import LungRiskError
@@ -18,13 +19,16 @@ def run(arguments: Namespace) -> None:
             f"There is no county table. Pass --download or --data FILE, or put county/{TABLE_NAME} under LUNGRISK_DATA."
         )
     table = read_table(path)
-    with working_towards(arguments.out) as progress:
+    out, with_tables = OutFolder(arguments.out, "county", FILE_NAME, [path]), not arguments.archive_only
+    out.prepare((FILE_NAME, KIND), with_tables)
+    with progress_shown() as progress:
         study = run_study(table, settings, arguments.fresh, progress)
     tell(*study.meta["notes"])
     write_study(
         study,
+        out,
         FILE_NAME,
-        arguments,
+        with_tables,
         "r2",
         "The paper protocol is optimistic: neighbours of test counties are trained on.",
     )

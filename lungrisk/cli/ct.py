@@ -3,8 +3,9 @@
 from argparse import Namespace
 
 from lungrisk import extras
-from lungrisk.cli.output import given, tell, working_towards, write_study
-from lungrisk.ct.results import FILE_NAME, audit_summary
+from lungrisk.cli.folder import OutFolder
+from lungrisk.cli.output import given, progress_shown, tell, write_study
+from lungrisk.ct.results import FILE_NAME, KIND, audit_summary
 from lungrisk.ct.settings import Settings
 from lungrisk.ct.slices import find_folder
 from lungrisk.errors import LungRiskError
@@ -19,9 +20,16 @@ def run(arguments: Namespace) -> None:
         )
     from lungrisk.ct.study import run_study
 
-    with working_towards(arguments.out) as progress:
+    out, with_tables = OutFolder(arguments.out, "ct", FILE_NAME, [folder]), not arguments.archive_only
+    out.prepare((FILE_NAME, KIND), with_tables)
+    with progress_shown() as progress:
         study = run_study(folder, settings, arguments.fresh, progress)
     tell(*study.meta["notes"])
     write_study(
-        study, FILE_NAME, arguments, "accuracy", f"Both protocols are optimistic. {audit_summary(study)}"
+        study,
+        out,
+        FILE_NAME,
+        with_tables,
+        "accuracy",
+        f"Both protocols are optimistic. {audit_summary(study)}",
     )

@@ -2,14 +2,15 @@
 
 from argparse import Namespace
 
-from lungrisk.cli.output import write_tables
+from lungrisk.cli.folder import OutFolder
 from lungrisk.research.card import card_of, members_of
 from lungrisk.research.explanations import explanations_of
 from lungrisk.scoring.bundle import load_bundle
 
 
 def run(arguments: Namespace) -> None:
-    bundle = load_bundle()
+    bundle, out = load_bundle(), OutFolder(arguments.out, "explain", "shap.csv")
+    out.prepare(with_tables=True)
     tables = explanations_of(bundle).all_tables() | card_of(bundle).all_tables("honest")
-    write_tables(tables | {"members": members_of(bundle)}, arguments.out)
+    out.write_tables(tables | {"members": members_of(bundle)})
     print(f"Wrote the explanations and the card of model {bundle.version} to {arguments.out}.")

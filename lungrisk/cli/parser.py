@@ -1,15 +1,21 @@
 """The command line's arguments. A command's module is imported only to run it, so `--help` is quick."""
 
 import argparse
+import datetime
+import errno
 import gc
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
 from lungrisk import __version__, paths
+from lungrisk.cli.remedies import with_remedy
 from lungrisk.errors import LungRiskError
+
+_OUTPUT_FAILED = (errno.EPIPE, errno.ENOSPC, errno.EFBIG, errno.EDQUOT, errno.EIO)
 
 
 def _between(low: int, high: int) -> Callable[[str], int]:
@@ -32,6 +38,46 @@ def _column(text: str) -> tuple[str, str | None]:
     return header.strip(), field.strip() or None
 
 
+def _day(text: str) -> datetime.date:
+    try:
+        return datetime.date.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"expected a date like 2026-03-31, got {text!r}") from None
+
+
+def _reading_options() -> argparse.ArgumentParser:
+    reading = argparse.ArgumentParser(add_help=False)
+    option = reading.add_argument_group("how the file is read").add_argument
+    option("--reading", type=Path, metavar="FILE", help="a saved reading; the other options add to it")
+    option("--save-reading", type=Path, metavar="FILE", help="save how this file was read, for the next one")
+    option("--sheet", metavar="NAME", help="the workbook's sheet, where several could hold patients")
+    option("--header-row", type=_between(1, 2**31), metavar="N", help="as a spreadsheet numbers it")
+    option("--encoding", metavar="NAME", help="of a text file, such as cp1252")
+    option(
+        "--column",
+        type=_column,
+        action="append",
+        default=[],
+        metavar="HEADER=FIELD",
+        help="read a column as this field; with no field, only keep it",
+    )
+    option(
+        "--value",
+        nargs=3,
+        action="append",
+        default=[],
+        metavar=("HEADER", "VALUE", "ANSWER"),
+        help="what one value means, as in --value cough 9 unknown",
+    )
+    codings = ["0/1", "1/2", "2/1", "1/0"]
+    option("--coding", choices=codings, help="the numbers for no/yes, where a column leaves them open")
+    option("--sex-coding", choices=codings, help="the numbers for female/male")
+    option("--outcome-coding", choices=codings, help="the numbers for no cancer/cancer")
+    option("--date-order", choices=["dmy", "mdy"], help="where the dates leave it open")
+    option("--on", type=_day, metavar="DATE", help="the day on which ages are counted (today)")
+    return reading
+
+
 def _parser() -> argparse.ArgumentParser:
     model = argparse.ArgumentParser(add_help=False)
     model.add_argument(
@@ -45,21 +91,7 @@ def _parser() -> argparse.ArgumentParser:
     saved.add_argument("--archive-only", action="store_true", help="write the saved run and no CSV files")
     study = argparse.ArgumentParser(add_help=False, parents=[out, seed, saved])
     study.add_argument("--fresh", action="store_true", help="reuse nothing from earlier runs")
-    reading = argparse.ArgumentParser(add_help=False)
-    codings = ["0/1", "1/2", "2/1", "1/0"]
-    reading.add_argument(
-        "--coding", choices=codings, help="the numbers for no/yes, where the file leaves it open"
-    )
-    reading.add_argument("--sex-coding", choices=codings, help="the numbers for female/male")
-    reading.add_argument(
-        "--column",
-        type=_column,
-        action="append",
-        default=[],
-        metavar="HEADER=FIELD",
-        help="read a column as this field; with no field, only keep it",
-    )
-    reading.add_argument("--sheet", metavar="NAME", help="the workbook's sheet, where several hold patients")
+    reading = _reading_options()
 
     parser = argparse.ArgumentParser(
         prog="lungrisk",
@@ -77,7 +109,7 @@ def _parser() -> argparse.ArgumentParser:
     score.add_argument("file", type=Path, metavar="FILE")
     score.add_argument("--explain", action="store_true", help="add each answer's LIME and Shapley points")
     score.add_argument(
-        "-o", "--out", type=Path, help="a .csv or .xlsx file to write (default: standard output)"
+        "-o", "--out", type=Path, help="a .csv, .tsv or .xlsx file to write (default: standard output)"
     )
 
     validate = command("validate", "measure the model on a file with outcomes", out, saved, reading)
@@ -149,13 +181,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         command = import_module(f"lungrisk.cli.{arguments.command or 'dashboard'}")
         gc.freeze()
         gc.enable()
-        return command.run(arguments) or 0
+        command.run(arguments)
+        sys.stdout.flush()
+        return 0
     except LungRiskError as error:
-        print(f"lungrisk: {error}", file=sys.stderr)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        print(f"lungrisk: {with_remedy(str(error), error.remedy)}", file=sys.stderr)
     except OSError as error:
-        print(f"lungrisk: {error.filename or 'error'}: {error.strerror or error}", file=sys.stderr)
+        if not isinstance(error, BrokenPipeError):
+            print(f"lungrisk: {error.filename or 'error'}: {error.strerror or error}", file=sys.stderr)
+        if error.errno in _OUTPUT_FAILED and not error.filename:
+            # Python would try it again on leaving, and exit with another status.
+            with suppress(OSError):
+                sys.stdout.close()
     except KeyboardInterrupt:
         print("lungrisk: stopped.", file=sys.stderr)
         return 130

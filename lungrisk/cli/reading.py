@@ -1,25 +1,77 @@
 """Reading the patient file that a command names, and saying on standard error how it was read."""
 
+import datetime
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
+from lungrisk.cli.folder import same_file
 from lungrisk.cli.output import tell
+from lungrisk.cli.remedies import with_remedy
+from lungrisk.errors import LungRiskError
+from lungrisk.files import replacing
 from lungrisk.patients.cohort import Cohort, survey
 from lungrisk.patients.labelled import labelled
-from lungrisk.patients.reading import Choices, PatientFile, read_patients
-from lungrisk.patients.sheets import read_sheet
+from lungrisk.patients.reading import Hints, PatientFile, Reading, read_patients
+from lungrisk.patients.reading.reading import KEEP, MAX_BYTES
 
 
-def patient_file(path: Path, arguments: Namespace) -> PatientFile:
-    choices = Choices(dict(arguments.column), arguments.coding, arguments.sex_coding)
-    file = read_patients(read_sheet(path, arguments.sheet), choices)
-    tell(" ".join(file.notes), *file.warnings)
+def _load(path: Path) -> Reading:
+    with path.open("rb") as file:
+        try:
+            return Reading.from_bytes(file.read(MAX_BYTES))
+        except LungRiskError as error:
+            raise LungRiskError(f"{path}: {error}") from None
+
+
+def _given(arguments: Namespace) -> Reading:
+    """The saved reading, with any other option laid over it."""
+    reading = _load(arguments.reading) if arguments.reading else Reading()
+    layout = {"sheet": arguments.sheet, "header_row": arguments.header_row, "encoding": arguments.encoding}
+    reading = replace(reading, **{part: value for part, value in layout.items() if value is not None})
+    for header, role in arguments.column:
+        reading = reading.with_role(header, role or KEEP)
+    for header, value, answer in arguments.value:
+        reading = reading.with_values(header.strip(), {value: answer.strip().lower()})
+    return reading
+
+
+def _save(reading: Reading, path: Path, output: Path) -> None:
+    if same_file(path, [output]):
+        raise LungRiskError("The reading and the output are the same file. Choose another --save-reading.")
+    if path.is_file() and path.stat().st_size:
+        try:
+            _load(path)
+        except LungRiskError:
+            raise LungRiskError(
+                f"{path} is not a reading, so it is not replaced. Choose another --save-reading."
+            ) from None
+    with replacing(path) as file:
+        file.write(reading.to_bytes())
+
+
+def patient_file(path: Path, arguments: Namespace, needs_outcome: bool = False) -> PatientFile:
+    hints = Hints(
+        arguments.coding,
+        arguments.sex_coding,
+        arguments.outcome_coding,
+        arguments.date_order,
+        arguments.on or datetime.date.today(),
+    )
+    file = read_patients(path, _given(arguments), hints, needs_outcome)
+    tell(
+        " ".join(file.notes),
+        *file.sheet.left_out,
+        *(with_remedy(warning.message, warning.remedy) for warning in file.warnings),
+    )
+    if arguments.save_reading:
+        _save(file.reading, arguments.save_reading, arguments.out)
     return file
 
 
 def training_cohort(path: Path | None, arguments: Namespace) -> Cohort:
     if path is None:
         return survey()
-    usable = labelled(patient_file(path, arguments), to_train=True)
+    usable = labelled(patient_file(path, arguments, needs_outcome=True), to_train=True)
     tell(usable.note, usable.warning)
     return usable.cohort

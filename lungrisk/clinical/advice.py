@@ -21,6 +21,7 @@ from lungrisk.clinical.referral import (
 from lungrisk.patients.values import listed
 
 NO_CRITERION = "No referral criterion is met on the answers given"
+CHECK = "Check the answers: one that was not understood could raise the advice"
 SOURCE = f"From the chest and related rules for adults of {GUIDELINE}, not the whole guideline."
 SAME_DAY = "Stridor, or signs of superior vena cava obstruction, need same-day care."
 _AFTER_XRAY = "Plan a review: a normal X-ray does not exclude cancer"
@@ -52,10 +53,14 @@ class Advice:
     unasked: list[str]
     #: What to do besides, and what not to conclude.
     notes: list[str]
+    #: Whether an answer that was not understood could raise the action.
+    unclear: bool
 
     @property
     def headline(self) -> str:
-        return self.criteria[0].advice if self.criteria else NO_CRITERION
+        if self.criteria:
+            return self.criteria[0].advice
+        return CHECK if self.unclear else NO_CRITERION
 
     @property
     def reasons(self) -> list[str]:
@@ -115,4 +120,6 @@ def advise(referrals: Referrals) -> Advice:
     else:
         asks_for_xray = any(criterion.action in XRAYS for criterion in met)
         notes = ["A normal X-ray would not exclude cancer."] if asks_for_xray else []
-    return Advice(action, met, fields_of(facts_in(referrals.unasked[0])), notes)
+    if (unclear := bool(referrals.unclear[0])) and met:
+        notes.insert(0, f"{CHECK}.")
+    return Advice(action, met, fields_of(facts_in(referrals.unasked[0])), notes, unclear)

@@ -27,7 +27,7 @@ class Assessment:
         self.bundle = bundle
         #: Every field as a number: 1 for yes and male, NaN for unknown.
         self.answers = patient.first()
-        found = referrals(patient.answers)
+        found = referrals(patient)
         self.advice = advise(found)
         #: An `Action`, which is also its own text, such as "refer".
         self.action = self.advice.action

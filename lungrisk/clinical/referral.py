@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lungrisk.patients.answers import Answers
+from lungrisk.patients.answers import Patients
 
 GUIDELINE = "NICE NG12 (version of 12 January 2026)"
 
@@ -130,6 +130,13 @@ class Referrals(NamedTuple):
     facts: np.ndarray
     #: For each patient, the facts that are unknown and could raise the action.
     unasked: np.ndarray
+    #: For each patient, whether an answer that was not understood could raise the action.
+    unclear: np.ndarray
+
+    @property
+    def clear(self) -> np.ndarray:
+        """The patients who meet no criterion, and have no unclear answer that could meet one."""
+        return (self.action == Action.NONE.strength) & ~self.unclear
 
 
 def _packed(flags: Iterable[np.ndarray]) -> np.ndarray:
@@ -146,16 +153,30 @@ def _met(holding: dict[AtLeast, np.ndarray]) -> np.ndarray:
     return np.array([np.logical_and.reduce([holding[part] for part in c.conditions]) for c in CRITERIA])
 
 
-def referrals(answers: Answers) -> Referrals:
+def _strengths(facts: np.ndarray) -> np.ndarray:
+    """(criteria, patients): each criterion's action, were it met."""
+    return np.where(_IS_XRAY & (facts & bits("normal_xray") > 0), np.int8(Action.REVIEW.strength), _STRENGTHS)
+
+
+def _unclear(patients: Patients, facts: np.ndarray, action: np.ndarray) -> np.ndarray:
+    """Takes every doubt at its worst: the age as old, the X-ray as not normal, and any other answer as yes."""
+    unclear = patients.doubtful(FIELDS)
+    if unclear.any():
+        doubts = _packed(patients.doubtful(fields_of([name]))[unclear] for name in FACTS)
+        worst = (facts[unclear] | doubts) & ~(doubts & bits("normal_xray"))
+        unclear[unclear] = (_met(_holding(worst)) * _strengths(worst)).max(axis=0) > action[unclear]
+    return unclear
+
+
+def referrals(patients: Patients) -> Referrals:
+    answers = patients.answers
     columns = [answers["age" if name in AGE_FACTS else name] for name in FACTS]
     facts = _packed(column >= AGE_FACTS.get(name, 1) for name, column in zip(FACTS, columns, strict=True))
     unknown = _packed(map(np.isnan, columns))
 
     holding = _holding(facts)
     met = _met(holding)
-    strengths = np.where(
-        _IS_XRAY & (answers["normal_xray"] == 1), np.int8(Action.REVIEW.strength), _STRENGTHS
-    )
+    strengths = _strengths(facts)
     action = (met * strengths).max(axis=0)
 
     unasked = np.zeros_like(facts)
@@ -167,4 +188,4 @@ def referrals(answers: Answers) -> Referrals:
             if criterion.moot_with and part is criterion.conditions[-1]:
                 wanted &= answers[criterion.moot_with] != 1
             unasked |= (worth_asking & bits(*part.facts)) * wanted
-    return Referrals(action, met, facts, unasked)
+    return Referrals(action, met, facts, unasked, _unclear(patients, facts, action))

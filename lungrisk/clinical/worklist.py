@@ -8,22 +8,26 @@ import pandas as pd
 from lungrisk.clinical.advice import criteria_met, reasons
 from lungrisk.clinical.referral import ACTIONS, Referrals, facts_in, fields_of, referrals
 from lungrisk.clinical.results import MODELS, SurveyModel
-from lungrisk.patients.reading import PatientFile
-from lungrisk.patients.sheets import distinct
+from lungrisk.patients.reading import PatientFile, distinct
 from lungrisk.scoring.bundle import Bundle
 
-#: The worklist's order. A row with a problem and no action might have had one, so it comes before `none`.
-PRIORITIES = (*(action.value for action in ACTIONS[:0:-1]), "problem", "none")
+#: A list's action for a row in which something unread or unclear could raise the action.
+CHECK = "check"
+#: The worklist's order. A row to check may turn out to be a referral, so it comes straight after them.
+PRIORITIES = (ACTIONS[-1].value, CHECK, *(action.value for action in ACTIONS[-2::-1]))
+_PRIORITY_OF = np.array([PRIORITIES.index(action) for action in ACTIONS], np.int8)
 #: The output's first columns, in their documented order. Any explanations follow, and then the rest.
 _FIRST = ("score", "score_min", "score_max", "band", "action", "unasked", "uspstf", "plco_6y", "problem")
 
 
 def assess_file(file: PatientFile, bundle: Bundle, explain: bool = False) -> pd.DataFrame:
-    """A row for each of the file's. One with a problem gets the advice of its valid answers."""
-    found = referrals(file.patients.answers)
+    """A row for each of the file's."""
+    found = referrals(file.patients)
     models = [kind(file.patients, found, bundle) for kind in MODELS]
     columns = {
-        "action": pd.Categorical.from_codes(found.action, [action.value for action in ACTIONS]),
+        "action": pd.Categorical.from_codes(
+            np.where(found.unclear, PRIORITIES.index(CHECK), _PRIORITY_OF[found.action]), PRIORITIES
+        ),
         "unasked": _worded(found.unasked, lambda facts: ";".join(fields_of(facts_in(facts)))),
         "problem": file.problems,
         "reason": _reasons(found),
@@ -68,11 +72,6 @@ def beside(own: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([own.set_axis(distinct(own.columns, results.columns), axis=1), results], axis=1)
 
 
-def priorities(results: pd.DataFrame) -> pd.Series:
-    ordered = results["action"].cat.set_categories(PRIORITIES, ordered=True)
-    return ordered.mask((ordered == "none") & (results["problem"] != ""), "problem")
-
-
 def worklist_order(results: pd.DataFrame) -> np.ndarray:
     """Positions by action, then by chance. A withheld chance comes first, and the score plays no part."""
-    return np.lexsort((-results["chance_12m"].fillna(np.inf), priorities(results).cat.codes))
+    return np.lexsort((-results["chance_12m"].fillna(np.inf), results["action"].cat.codes))

@@ -23,7 +23,7 @@ REPORTED_R2 = 0.61
 
 @cache
 def shipped_study() -> Archive:
-    return Archive.load(MODELS / FILE_NAME, KIND, "`lungrisk county --out DIR` writes one.")
+    return Archive.load(MODELS / FILE_NAME, KIND, "`lungrisk county` writes one.")
 
 
 def run_study(

@@ -11,7 +11,7 @@ FILE_NAME = "ct.zip"
 
 @cache
 def shipped_study() -> Archive:
-    return Archive.load(MODELS / FILE_NAME, KIND, "`lungrisk ct --out DIR` writes one.")
+    return Archive.load(MODELS / FILE_NAME, KIND, "`lungrisk ct` writes one.")
 
 
 def audit_summary(study: Archive) -> str:

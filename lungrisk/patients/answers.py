@@ -29,8 +29,12 @@ class Fault(NamedTuple):
 
     @classmethod
     def of(cls, error: BadValue) -> "Fault":
-        complaint = error.complaint.replace("{", "{{").replace("}", "}}")
-        return cls((error.field,), f"{{{error.field}}}: {complaint}")
+        return cls((error.field,), f"{{{error.field}}}: {cls.in_words((), error.complaint).template}")
+
+    @classmethod
+    def in_words(cls, fields: tuple[str, ...], text: str) -> "Fault":
+        """From text that is to be shown as it is."""
+        return cls(fields, text.replace("{", "{{").replace("}", "}}"))
 
     def worded(self, names: Mapping[str, str]) -> str:
         return self.template.format_map({name: name for name in QUESTIONS} | dict(names))
@@ -111,9 +115,15 @@ def reconcile(
     a["suspicious_xray"] = np.where(a["normal_xray"] == 1, 0, a["suspicious_xray"])
     a["normal_xray"] = np.where(a["suspicious_xray"] == 1, 0, a["normal_xray"])
     if doubts:
-        doubts["ever_smoked"] = Patients(a, doubts).doubtful(["ever_smoked", "smoking", *_AMOUNTS])
-    # A doubt ends where other answers settle the question.
-    return Patients(a, {name: rows & np.isnan(a[name]) for name, rows in doubts.items()}), contradictions
+        unsure = Patients(a, doubts)
+        doubts["ever_smoked"] = unsure.doubtful(["ever_smoked", "smoking"]) | (
+            unsure.doubtful(_AMOUNTS) & np.isnan(a["ever_smoked"])
+        )
+    # A doubt could only hide a yes, so it ends where another answer says yes.
+    for name in doubts:
+        if name in QUESTIONS and QUESTIONS[name].kind == "yes_no":
+            doubts[name] = doubts[name] & (a[name] != 1)
+    return Patients(a, doubts), contradictions
 
 
 def one_patient(given: Mapping[str, object], faults: Iterable[Fault] = ()) -> tuple[Patients, list[Fault]]:

@@ -54,3 +54,9 @@ def survey() -> Cohort:
     cells = np.loadtxt(SURVEY_FILE, dtype=str, delimiter=",", skiprows=1)
     X = np.column_stack([cells[:, 0] == "M", cells[:, 1].astype(float), cells[:, 2:-1] == "2"])
     return Cohort(X, (cells[:, -1] == "YES").astype(int))
+
+
+@cache
+def survey_headers() -> list[str]:
+    """As the survey's file has them, with the outcome last."""
+    return SURVEY_FILE.read_text().splitlines()[0].split(",")

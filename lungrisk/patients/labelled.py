@@ -10,7 +10,6 @@ from lungrisk.patients.answers import Answers, survey_matrix
 from lungrisk.patients.cohort import Cohort
 from lungrisk.patients.questions import AGES, SURVEY, scorable
 from lungrisk.patients.reading import PatientFile
-from lungrisk.patients.values import Codes
 
 MOST_TO_TRAIN_ON = 20_000
 MOST_TO_VALIDATE = 100_000
@@ -22,18 +21,12 @@ class Labelled(NamedTuple):
     rows: np.ndarray
     #: The `row` and `reason` of each that cannot be used.
     left_out: pd.DataFrame
-    outcome_codes: Codes | None
     #: Every answer of the cohort's patients, beyond the survey's fifteen.
     answers: Answers
 
     @property
     def note(self) -> str:
-        coded = (
-            " In the outcome, {} is no and {} is yes.".format(*self.outcome_codes)
-            if self.outcome_codes
-            else ""
-        )
-        return f"Of {len(self.cohort):,} people, {self.cohort.y.sum():,} have lung cancer.{coded}"
+        return f"Of {len(self.cohort):,} people, {self.cohort.y.sum():,} have lung cancer."
 
     @property
     def warning(self) -> str:
@@ -49,7 +42,9 @@ def labelled(file: PatientFile, *, to_train: bool) -> Labelled:
         raise LungRiskError(
             f"The cohort has {len(file):,} rows, and the limit is {most:,}. Use a random sample."
         )
-    X, (y, reasons, codes) = survey_matrix(file.answers).astype(float), file.outcomes()
+    assert file.outcomes, "the file was not read for its outcome"
+    X, y = survey_matrix(file.answers).astype(float), file.outcomes.values
+    reasons = np.where(file.faults != "", file.faults, file.outcomes.problems)
     if to_train and (
         absent := [name for name, column in zip(SURVEY, X.T, strict=True) if np.isnan(column).all()]
     ):
@@ -65,7 +60,7 @@ def labelled(file: PatientFile, *, to_train: bool) -> Labelled:
     usable, numbers = reasons == "", file.sheet.cells.index.to_numpy()
     left_out = pd.DataFrame({"row": numbers[~usable], "reason": reasons[~usable]})
     cohort, answers = Cohort(X[usable], y[usable].astype(int)), file.patients.take(usable).answers
-    result = Labelled(cohort, numbers[usable], left_out, codes, answers)
+    result = Labelled(cohort, numbers[usable], left_out, answers)
     if not usable.any():
         raise LungRiskError(f"No row can be used. {result.warning}")
     return result

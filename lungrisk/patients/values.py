@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from lungrisk.errors import LungRiskError
-from lungrisk.patients.questions import LABELS, QUESTIONS, Question
+from lungrisk.patients.questions import LABELS, QUESTIONS
+from lungrisk.patients.schema import Feature
 
 Codes = tuple[int, int]
 
-_UNKNOWN = {
+UNKNOWN_WORDS = {
     "",
     "unknown",
     "unk",
@@ -21,7 +22,14 @@ _UNKNOWN = {
     "-",
     "na",
     "n/a",
-    "#n/a",
+    ".",
+    "--",
+    "nk",
+    "n/k",
+    "missing",
+    "not assessed",
+    "not stated",
+    "not applicable",
     "nan",
     "<na>",
     "null",
@@ -51,7 +59,7 @@ def as_number(text: str) -> float | None:
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
-def tidied(question: Question, numbers: Any) -> Any:
+def tidied(question: Feature, numbers: Any) -> Any:
     """Numbers as the question takes them, with NaN for any that it does not. Age is in completed years."""
     low, high = question.limits
     whole = np.floor(numbers)
@@ -59,16 +67,16 @@ def tidied(question: Question, numbers: Any) -> Any:
     return np.where(accepted, whole if question.name == "age" else numbers, np.nan)
 
 
-def in_two_words(question: Question, text: str) -> float | None:
+def in_two_words(question: Feature, text: str) -> float | None:
     return (_SEX if question.kind == "sex" else _YES_NO).get(text)
 
 
-def parse(question: Question, value: object, codes: Codes | None = None) -> float:
+def parse(question: Feature, value: object, codes: Codes | None = None) -> float:
     """The answer as a number. `codes` are the numbers that stand for no and yes, or for female and male."""
     if value is None:
         return math.nan
     text = unicodedata.normalize("NFKC", str(value)).strip().lower()
-    if text in _UNKNOWN:
+    if text in UNKNOWN_WORDS:
         return math.nan
     if question.kind != "number":
         if (word := in_two_words(question, text)) is not None:
@@ -84,7 +92,7 @@ def parse(question: Question, value: object, codes: Codes | None = None) -> floa
     raise _refusal(question, value, codes)
 
 
-def _refusal(question: Question, value: object, codes: Codes | None) -> BadValue:
+def _refusal(question: Feature, value: object, codes: Codes | None) -> BadValue:
     if question.kind == "number":
         kind = "a whole number" if question.levels else "a number"
         expected = "{} from {} to {}".format(kind, *question.limits)

@@ -18,7 +18,7 @@ from lungrisk.research.settings import Settings
 
 KIND = "comparison run"
 FILE_NAME = "comparison.zip"
-_REMEDY = "`lungrisk compare --out DIR` writes one."
+_REMEDY = "`lungrisk compare` writes one."
 
 
 @dataclass(frozen=True, eq=False)

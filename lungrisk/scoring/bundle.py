@@ -22,7 +22,7 @@ VALIDATION_FILE = "validation.zip"
 #: The table is stored in 16 bits: a step is 0.0015 points.
 STEPS_A_POINT = 655.35
 BANDS = ("lower", "middle", "higher", "undetermined")
-_REMEDY = "Restore it from a copy, or build one with `lungrisk train --out DIR`."
+_REMEDY = "Restore it from a copy, or build one with `lungrisk train`."
 
 
 class Scores(NamedTuple):

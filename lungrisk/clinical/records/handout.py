@@ -61,7 +61,9 @@ def _next_steps(advice: Advice, answers: Mapping[str, float]) -> list[str]:
         steps.append(
             "Not every symptom was asked about. Tell your clinician now if you have any of those below."
         )
-    if not actions:
+    if advice.unclear:
+        steps.append("Some of your answers need checking with your clinician, and may change this plan.")
+    elif not actions:
         steps.append(
             "The answers given so far do not call for an urgent test. That does not rule out cancer."
         )

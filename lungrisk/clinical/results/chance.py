@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from lungrisk.clinical.referral import Action
 from lungrisk.clinical.results.screening import screening_leads
 from lungrisk.clinical.results.types import (
     Bar,
@@ -148,7 +147,7 @@ class ChanceModel(Model):
             high *= max(RATIOS["copd"][:2])
         if self._is_floor[0] or high >= THRESHOLD:
             return f"It could reach {line}."
-        if self.referrals.action[0] != Action.NONE.strength:
+        if not self.referrals.clear[0]:
             return f"Below NICE’s {THRESHOLD:.0%} threshold, but the advice stands whatever this figure is."
         return f"Below {line}."
 

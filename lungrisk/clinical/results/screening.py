@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lungrisk.clinical import screening as rules
-from lungrisk.clinical.referral import FIELDS, SIGNS, Action, Referrals
+from lungrisk.clinical.referral import SIGNS, Referrals
 from lungrisk.clinical.results.types import Figure, Model, Place, Prediction, Result, Topic, applying
 from lungrisk.clinical.wording import frequency, people, rounded
 from lungrisk.patients.answers import Answers
@@ -75,14 +75,14 @@ def screening_leads(answers: Answers, referrals: Referrals) -> np.ndarray:
 
     While symptoms are unanswered, only a smoking history shows that the visit is about screening.
     """
-    well = (answers["ever_smoked"] == 1) & (referrals.action == Action.NONE.strength) & ~_has_symptom(answers)
+    well = (answers["ever_smoked"] == 1) & referrals.clear & ~_has_symptom(answers)
     return well & ~(_has_unasked(answers) & np.isnan(history(answers).pack_years))
 
 
 class ScreeningModel(Model):
     @cached_property
     def _withheld(self) -> np.ndarray:
-        return (self.referrals.action != Action.NONE.strength) | self.patients.doubtful(FIELDS)
+        return ~self.referrals.clear
 
     def _unless_in_doubt(self, values: np.ndarray, *fields: str) -> np.ndarray:
         return np.where(self._withheld | self.patients.doubtful(fields), np.nan, values)

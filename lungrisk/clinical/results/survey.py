@@ -9,7 +9,7 @@ from lungrisk.clinical.results.types import Bar, Bars, Figure, Model, Place, Res
 from lungrisk.explain.lime import lime_for
 from lungrisk.explain.shapley import shapley_values
 from lungrisk.explain.what_if import Change, what_if
-from lungrisk.patients.answers import Patients, survey_matrix
+from lungrisk.patients.answers import survey_matrix
 from lungrisk.patients.questions import AGES, QUESTIONS, SURVEY, scorable
 from lungrisk.patients.values import labelled, listed
 from lungrisk.points import signed
@@ -26,10 +26,6 @@ _UNSEEN = [
 ]
 
 
-def scored(patients: Patients) -> np.ndarray:
-    return scorable(patients.answers["age"]) & ~patients.doubtful(SURVEY)
-
-
 def score_text(lowest: float, highest: float) -> str:
     """The score in whole points, or its range while unknown answers leave one."""
     return " to ".join(dict.fromkeys([f"{lowest:.0f}", f"{highest:.0f}"]))
@@ -39,7 +35,7 @@ class SurveyModel(Model):
     @cached_property
     def scored(self) -> np.ndarray:
         """The patients who get a score. The other arrays here have a row for each of these only."""
-        return scored(self.patients)
+        return scorable(self.answers["age"]) & ~self.patients.doubtful(SURVEY)
 
     @cached_property
     def _X(self) -> np.ndarray:

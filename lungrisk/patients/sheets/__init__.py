@@ -1,26 +1,28 @@
-"""From the bytes of a CSV, TSV or Excel file to its table, with every cell as the text that was typed."""
+"""From the bytes of a CSV, TSV or Excel file to its cells. Nothing here decides what any cell means."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from lungrisk.errors import LungRiskError
 from lungrisk.patients.sheets import limits
-from lungrisk.patients.sheets.sheet import Sheet, distinct
-from lungrisk.patients.sheets.text import read_text
-from lungrisk.patients.sheets.workbook import ChooseSheet, read_workbook
+from lungrisk.patients.sheets.grid import Book, Grid
+from lungrisk.patients.sheets.text import open_text
+from lungrisk.patients.sheets.workbook import open_workbook
 
-__all__ = ["ChooseSheet", "Sheet", "distinct", "limits", "read_sheet"]
+__all__ = ["Book", "Grid", "limits", "open_book"]
 
 
-def read_sheet(source: Path | bytes, sheet: str | None = None) -> Sheet:
+def open_book(
+    source: Path | bytes, known_headers: Callable[[Sequence[str]], int], encoding: str | None = None
+) -> Book:
+    """`known_headers` counts the headers that a row of cells names, which shows a text file's delimiter."""
     if isinstance(source, Path):
         with source.open("rb") as file:
             limits.check(source.stat().st_size, limits.MAX_BYTES, "bytes")
             source = file.read(limits.MAX_BYTES + 1)
     limits.check(len(source), limits.MAX_BYTES, "bytes")
-    if not source.strip():
+    if not source or source.isspace():
         raise LungRiskError("The file is empty.")
-    return (
-        read_workbook(source, sheet)
-        if source.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
-        else read_text(source)
-    )
+    if source.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return open_workbook(source)
+    return open_text(source, known_headers, encoding)

@@ -25,9 +25,19 @@ def check_shape(rows: int, columns: int) -> None:
 
 def check_unpacked(book: zipfile.ZipFile) -> None:
     check(sum(part.file_size for part in book.infolist()), MAX_UNPACKED_BYTES, "bytes once unpacked")
-    # One stray cell far from the rest would make the reader allocate the whole rectangle.
+    # One stray value far from the rest would make the reader allocate the whole rectangle. Formatting is harmless.
     for part in book.namelist():
         with book.open(part) as content:
-            if corner := re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', content.read(4096)):
-                columns = sum(26**place * (letter - 64) for place, letter in enumerate(corner[1][::-1]))
-                check(int(corner[2]) * columns, MAX_CELLS, "cells up to its last used one")
+            start = content.read(4096)
+            if _area(re.findall(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', start)) > MAX_CELLS:
+                filled = re.findall(rb'<c r="([A-Z]+)(\d+)"[^>/]*><(?!/)', start + content.read())
+                check(_area(filled), MAX_CELLS, "cells up to its last used one")
+
+
+def _area(cells: list[tuple[bytes, bytes]]) -> int:
+    """Of the rectangle from A1 that holds these cells, each given as its letters and its digits."""
+    columns = (
+        sum(26**place * (letter - 64) for place, letter in enumerate(letters[::-1]))
+        for letters in {letters for letters, _ in cells}
+    )
+    return max(columns, default=0) * max((int(row) for _, row in cells), default=0)

@@ -3,82 +3,83 @@
 import csv
 import io
 import itertools
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
 
 import chardet
 import numpy as np
 import pandas as pd
 
-from lungrisk.errors import LungRiskError
-from lungrisk.patients.headers import field_for
+from lungrisk.errors import LungRiskError, Remedy
 from lungrisk.patients.sheets import limits
-from lungrisk.patients.sheets.sheet import NOT_A_TABLE, TOP, Sheet, as_sheet, header_position, header_rank
+from lungrisk.patients.sheets.grid import NOT_A_TABLE, TOP, Book, Grid
 
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp1253")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp1253")
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
-#: Room for the cells of a row that is longer than the header.
-_SPARE = 6
+_MARKUP = re.compile(
+    rb"(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml|meta|head|body|div|style)", re.IGNORECASE
+)
+_SAMPLE = 2000
 
 
-def read_text(data: bytes) -> Sheet:
-    encoding = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+def open_text(data: bytes, known_headers: Callable[[Sequence[str]], int], encoding: str | None) -> Book:
+    if _MARKUP.match(data):
+        raise LungRiskError(
+            "This is a web page (HTML or XML), whatever its name says. Open it in a spreadsheet, and save it as "
+            "an .xlsx workbook or as CSV."
+        )
+    encoding = encoding or chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
     if not encoding or data.startswith(b"%PDF"):
         raise LungRiskError(NOT_A_TABLE)
-
-    def lines() -> io.TextIOWrapper:
-        return io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
-
     try:
-        start = lines().readlines(2**20)[: 4 * TOP]
-        tops = {d: list(itertools.islice(csv.reader(start, delimiter=d), TOP)) or [[]] for d in _DELIMITERS}
-        delimiter = max(tops, key=lambda d: max(map(header_rank, tops[d])))
-        header = tops[delimiter][position := header_position(tops[delimiter])]
-        limits.check_shape(max(data.count(b"\n"), data.count(b"\r")), len(header))
-        kinds = ["category" if field_for(name) else "str" for name in header] + ["category"] * _SPARE
-        cells = pd.read_csv(
-            io.BytesIO(data),
-            sep=delimiter,
-            encoding=encoding,
-            names=range(len(kinds)),
-            dtype=dict(enumerate(kinds)),
-            skiprows=position,
-            na_filter=False,
-            skip_blank_lines=False,
-        )[1:]
-        # pandas pads every row to one width, so it cannot say how many cells each had.
-        quoted = b'"' in data
-        counts = (
-            map(len, csv.reader(lines(), delimiter=delimiter))
-            if quoted
-            else (line.count(delimiter) + 1 for line in lines())
-        )
-        widths = np.fromiter(counts, int)[position + 1 :]
-    except (UnicodeError, csv.Error):
-        raise LungRiskError(
-            f"{NOT_A_TABLE} If it is text, close any open quote and save it as UTF-8."
-        ) from None
-    except pd.errors.ParserError as error:
-        cause = str(error).rpartition("error: ")[2].strip()
-        raise LungRiskError(
-            f"The file has a quote that never closes, or a row far too long: {cause}."
-        ) from None
+        start = io.TextIOWrapper(io.BytesIO(data), encoding, newline="").readlines(2**20)[:_SAMPLE]
+        samples = {
+            delimiter: list(csv.reader(start, delimiter=delimiter)) or [[]] for delimiter in _DELIMITERS
+        }
+        delimiter = max(samples, key=lambda d: _likeness(samples[d][:TOP], known_headers))
+        grid = _read(data, encoding, delimiter, samples[delimiter])
+    except LookupError:
+        raise LungRiskError(f"There is no text encoding called {encoding!r}.", Remedy.ENCODING) from None
+    except UnicodeError:
+        raise LungRiskError(f"{NOT_A_TABLE} If it is text, it is not {encoding}.", Remedy.ENCODING) from None
+    except (csv.Error, pd.errors.ParserError, pd.errors.EmptyDataError):
+        raise LungRiskError(f"{NOT_A_TABLE} If it is text, it has a quote that never closes.") from None
+    return Book({"": grid.cells.head(TOP).to_numpy().tolist()}, lambda _: grid)
+
+
+def _likeness(rows: list[list[str]], known_headers: Callable[[Sequence[str]], int]) -> tuple[int, int, int]:
+    """How much these rows look like a table: the headers named, then the rows of one width, then that width."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(map(known_headers, rows)), *max(
+        ((count, width) for width, count in widths.items()), default=(0, 0)
+    )
+
+
+def _read(data: bytes, encoding: str, delimiter: str, sample: list[list[str]]) -> Grid:
+    limits.check_shape(max(data.count(b"\n"), data.count(b"\r")), max(map(len, sample)))
+    # pandas pads every row to one width, so it cannot say how many cells each had.
+    lines, quoted = io.TextIOWrapper(io.BytesIO(data), encoding, newline=""), b'"' in data
+    counts = (
+        map(len, csv.reader(lines, delimiter=delimiter))
+        if quoted
+        else (n.count(delimiter) + 1 for n in lines)
+    )
+    widths = np.fromiter(counts, np.int32)
+    limits.check_shape(len(widths), width := max(int(widths.max(initial=0)), 1))
+    # A column with few distinct texts is far smaller and quicker as a category.
+    varied = [len(set(column)) > _SAMPLE / 2 for column in itertools.zip_longest(*sample)]
+    cells = pd.read_csv(
+        io.BytesIO(data),
+        sep=delimiter,
+        encoding=encoding,
+        names=range(width),
+        dtype={column: "str" if any(varied[column : column + 1]) else "category" for column in range(width)},
+        na_filter=False,
+        skip_blank_lines=False,
+    )
     if len(widths) != len(cells):
         raise LungRiskError(f"{NOT_A_TABLE} If it is text, its quotes or line endings are damaged.")
-    faults = _faults(cells, widths, len(header), delimiter if quoted else None)
-    return as_sheet(cells, header, position, f"{encoding} text separated by {_DELIMITERS[delimiter]}", faults)
-
-
-def _faults(cells: pd.DataFrame, widths: np.ndarray, header: int, delimiter: str | None) -> np.ndarray:
-    """`delimiter` is given if the file has quotes. A delimiter at the end of most rows is no fault."""
-    faults = np.full(len(cells), "", dtype=object)
-    usual = int(np.bincount(widths[widths >= header], minlength=1).argmax())
-    too_long = (widths > max(header, usual)) | (cells.iloc[:, header:] != "").any(axis=1).to_numpy()
-    faults[too_long] = "the row has more cells than the header, so its answers may be out of place"
-    for _, column in cells.iloc[:, :header].items() if delimiter else ():
-        broken = np.flatnonzero(column.str.contains("\n", regex=False))
-        swallowed = [
-            row
-            for row, text in zip(broken, column.iloc[broken], strict=True)
-            if text.count(delimiter) >= header - 1
-        ]
-        faults[swallowed] = "a quoted cell runs over what look like other patients' rows; check its quotes"
-    return faults
+    cells.index += 1
+    description = f"{encoding} text separated by {_DELIMITERS[delimiter]}"
+    return Grid(cells, description, widths, delimiter if quoted else None)

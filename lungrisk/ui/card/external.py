@@ -44,7 +44,10 @@ def own_file(_: Card, bundle: Bundle) -> None:
         "Test the chance and the score on your own patients: a patient file with a `lung_cancer` column."
     )
     uploads.uploader("A labelled file", _UPLOAD)
-    if not uploads.has_upload(_UPLOAD) or (file := uploads.uploaded_file(_UPLOAD)) is None:
+    if (
+        not uploads.has_upload(_UPLOAD)
+        or (file := uploads.uploaded_file(_UPLOAD, needs_outcome=True)) is None
+    ):
         return
     usable, result = uploads.derived(file, bundle, _validated)
     st.markdown(usable.note)

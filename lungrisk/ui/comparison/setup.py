@@ -106,7 +106,7 @@ def _cohort() -> Cohort | None:
         uploads.uploader("A patient file with a lung_cancer column", _UPLOAD)
     if not uploads.has_upload(_UPLOAD):
         return survey()
-    if (file := uploads.uploaded_file(_UPLOAD)) is None:
+    if (file := uploads.uploaded_file(_UPLOAD, needs_outcome=True)) is None:
         return None
     usable = labelled(file, to_train=True)
     st.markdown(usable.note)

@@ -10,7 +10,7 @@ from html import escape
 from pathlib import Path
 
 from lungrisk.clinical.advice import SOURCE, Advice
-from lungrisk.clinical.referral import Action
+from lungrisk.clinical.referral import ACTIONS, Action
 from lungrisk.clinical.results.types import Bars, Figure, Result, Scale
 from lungrisk.clinical.wording import sentence
 from lungrisk.points import LOWERS, RAISES
@@ -28,7 +28,7 @@ def advice_html(advice: Advice, faults: Sequence[str] = ()) -> str:
     notes = [escape(" ".join(advice.notes)), *(f"<b>{escape(fault)}</b>" for fault in faults)]
     body = "".join(f'<p class="note">{note}</p>' for note in notes if note)
     return _advice_box(
-        advice.action,
+        max(advice.action, Action.REVIEW if advice.unclear else Action.NONE, key=ACTIONS.index),
         advice.headline,
         f'{reasons and f"<ul>{reasons}</ul>"}{body}<p class="source">{escape(advice.still_to_ask)} {escape(SOURCE)}</p>',
     )

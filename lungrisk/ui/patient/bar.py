@@ -11,19 +11,8 @@ _WANTED = "example_wanted"
 
 def show() -> None:
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="visit_bar"):
-        st.text_input(
-            "Patient reference",
-            state.visit().loaded.get("reference", ""),
-            MAX_REFERENCE,
-            state.key("reference"),
-            autocomplete="off",
-            on_change=state.redraw,
-            placeholder="Patient reference",
-            label_visibility="collapsed",
-            live=True,
-            width=212,
-            persist_state="session",
-        )
+        with st.container(width=212):
+            _reference()
         st.button(
             "New patient", "new_patient", on_click=state.new_patient, icon=":material/person_add:", width=138
         )
@@ -35,6 +24,22 @@ def show() -> None:
             st.badge("Example", color="violet", help="An invented patient. Records say so.")
     if wanted := st.session_state.pop(_WANTED, None):
         _confirm(wanted)
+
+
+@st.fragment
+def _reference() -> None:
+    st.text_input(
+        "Patient reference",
+        state.visit().loaded.get("reference", ""),
+        MAX_REFERENCE,
+        state.key("reference"),
+        autocomplete="off",
+        on_change=state.redraw,
+        placeholder="Patient reference",
+        label_visibility="collapsed",
+        live=True,
+        persist_state="session",
+    )
 
 
 def ask_for(example: str) -> None:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from lungrisk.patients.answers import Fault, Patients, one_patient
 from lungrisk.patients.body import body_mass_index
-from lungrisk.patients.questions import LABELS, QUESTIONS, SCREENING, Question
+from lungrisk.patients.questions import LABELS, QUESTIONS, SCREENING
+from lungrisk.patients.schema import Feature
 from lungrisk.patients.values import BadValue, in_words, parse
 
 
@@ -45,8 +46,8 @@ JOINTS = {
 JOINT_OF = {field: name for name, joint in JOINTS.items() for field in joint.fields}
 
 
-def _size(name: str, label: str, help: str, low: float, high: float) -> Question:
-    return Question(name, label, help, SCREENING, "number", limits=(low, high))
+def _size(name: str, label: str, help: str, low: float, high: float) -> Feature:
+    return Feature(name, label, help, SCREENING, "number", limits=(low, high))
 
 
 #: The ways to give a BMI, and what each asks for.
@@ -73,7 +74,7 @@ def has_smoked(held: Held) -> bool:
     )
 
 
-def applies(question: Question, held: Held) -> bool:
+def applies(question: Feature, held: Held) -> bool:
     """Whether the smoking status leaves it worth asking. An answer to one that is not is kept, and not counted."""
     if question.name == "cigarettes_per_day":
         return held("smoking") not in ("Never", "Unknown")
@@ -84,8 +85,11 @@ def applies(question: Question, held: Held) -> bool:
     return has_smoked(held)
 
 
-def read(held: Held) -> tuple[Patients, list[Fault]]:
-    """The patient that the controls describe, and what is wrong with any answer."""
+def read(held: Held, earlier: Fault | None = None) -> tuple[Patients, list[Fault]]:
+    """The patient that the controls describe, and what is wrong with any answer.
+
+    `earlier` is a fault from where the answers were loaded. It holds for each of its fields that is still blank.
+    """
     given: dict[str, object] = {name: held(name) for name, q in QUESTIONS.items() if applies(q, held)}
     for name, joint in JOINTS.items():
         answers = (joint.choices | joint.partial).get(held(name) or "", (None, None))
@@ -103,6 +107,8 @@ def read(held: Held) -> tuple[Patients, list[Fault]]:
             fields = tuple(question.name for question in MEASURES[measure])
             faults.append(Fault(fields, f"This height and weight give a BMI of {bmi:g}"))
         given["bmi"] = None if faults else bmi
+    if earlier and (blank := [n for n in earlier.fields if n in given and not held(JOINT_OF.get(n, n))]):
+        faults.append(earlier._replace(fields=tuple(blank)))
     return one_patient(given, faults)
 
 

@@ -1,4 +1,8 @@
-"""The patient form, in the order in which a clinician needs it."""
+"""The patient form, in the order in which a clinician needs it.
+
+Each control is a fragment. A click then neither marks the other controls as stale, which is slow, nor begins a
+whole run, which would drop whatever the last one had not yet sent.
+"""
 
 from typing import Any
 
@@ -6,7 +10,8 @@ import streamlit as st
 
 from lungrisk.clinical.advice import SAME_DAY
 from lungrisk.patients.answers import Fault
-from lungrisk.patients.questions import FINDINGS, QUESTIONS, SCREENING, SURVEY_ONLY, SYMPTOMS, Question
+from lungrisk.patients.questions import FINDINGS, QUESTIONS, SCREENING, SURVEY_ONLY, SYMPTOMS
+from lungrisk.patients.schema import Feature
 from lungrisk.ui.patient import state
 from lungrisk.ui.patient.controls import FORM_LABELS, JOINTS, MEASURES, applies
 from lungrisk.ui.shell import plain
@@ -29,8 +34,7 @@ def show() -> None:
     with _row("in_view"):
         for question in [*_group(SYMPTOMS), QUESTIONS["copd"]]:
             _choose(question)
-        # It has no tooltip, which would cover the answers above it.
-        st.button("Mark the rest “no”", "mark_rest", on_click=state.redraw, size="small", width=_CELL)
+        _mark_the_rest()
     _joint("xray")
 
     st.subheader(FINDINGS, anchor=False)
@@ -46,15 +50,21 @@ def show() -> None:
             _choose(question)
 
 
+@st.fragment
+def _mark_the_rest() -> None:
+    """page.js does the marking. It has no tooltip, which would cover the answers above it."""
+    st.button("Mark the rest “no”", "mark_rest", on_click=state.redraw, size="small", width=_CELL)
+
+
 def _row(key: str | None = None) -> Any:
     return st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom", key=key)
 
 
-def _group(group: str) -> list[Question]:
+def _group(group: str) -> list[Feature]:
     return [question for question in QUESTIONS.values() if question.group == group]
 
 
-def _screening(questions: list[Question], faults: list[Fault]) -> None:
+def _screening(questions: list[Feature], faults: list[Fault]) -> None:
     st.subheader(SCREENING, anchor=False)
     numbers = [q for q in questions if q.kind == "number" and not q.levels and q.name != "bmi"]
     with _row():
@@ -81,13 +91,12 @@ def _common(name: str, help: str | None) -> dict[str, Any]:
 
 @st.fragment
 def _segments(name: str, label: str, help: str, choices: list[str], **options: Any) -> None:
-    """A fragment, so that a click does not make the browser mark every other control as stale."""
     # Unless a choice is required, the second click of a double click clears it.
     settings: dict[str, Any] = _common(name, help) | {"size": "small", "wrap": True} | options
     st.segmented_control(label, choices, default=state.visit().loaded.get(name), required=True, **settings)
 
 
-def _choose(question: Question, width: int = _CELL) -> None:
+def _choose(question: Feature, width: int = _CELL) -> None:
     if question.kind == "sex":
         _segments(question.name, question.label, question.help, ["Female", "Male", "Unknown"], size="large")
     else:
@@ -100,7 +109,8 @@ def _joint(name: str, **options: Any) -> None:
     _segments(name, joint.label, joint.help, choices, **options)
 
 
-def _pick(question: Question) -> None:
+@st.fragment
+def _pick(question: Feature) -> None:
     loaded, choices = state.visit().loaded.get(question.name), [*question.levels, "Unknown"]
     position = choices.index(loaded) if loaded else None
     st.selectbox(
@@ -108,7 +118,14 @@ def _pick(question: Question) -> None:
     )
 
 
-def _type(question: Question, faults: list[Fault], width: int = _CELL, **options: Any) -> None:
+def _type(question: Feature, faults: list[Fault], width: int = _CELL, **options: Any) -> None:
+    is_wrong = any(question.name in fault.fields for fault in faults)
+    with st.container(width=width):
+        _text_box(question, is_wrong, **options)
+
+
+@st.fragment
+def _text_box(question: Feature, is_wrong: bool, **options: Any) -> None:
     """A text box, since a number input keeps its old value, and so the old result, until Enter is pressed."""
     settings: dict[str, Any] = _common(question.name, question.help) | options
     st.text_input(
@@ -117,9 +134,8 @@ def _type(question: Question, faults: list[Fault], width: int = _CELL, **options
         # A duration here would import pandas, which doubles the server's memory.
         live=True,
         autocomplete="off",
-        width=width,
         disabled=not applies(question, state.held),
-        icon=":material/error:" if any(question.name in fault.fields for fault in faults) else None,
+        icon=":material/error:" if is_wrong else None,
         **settings,
     )
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from lungrisk.ui.figures.results import STYLE
 from lungrisk.ui.patient import bar, form, result, state
-from lungrisk.ui.shell import plain
+from lungrisk.ui.shell import plain, script
 
 _LAYOUT, _SCRIPT = (Path(__file__).with_suffix(suffix).read_text("utf-8") for suffix in (".css", ".js"))
 
@@ -20,7 +20,11 @@ def show() -> None:
             form.show()
         with st.container(gap="xsmall", key="outcome"):
             if origin := state.visit().origin:
-                st.info(plain(origin))
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    st.markdown(plain(origin))
+                    st.page_link(
+                        script("patient_list"), label="Back to the list", icon=":material/arrow_back:"
+                    )
             result.show()
     st.html(f"<script>{_SCRIPT}</script>", unsafe_allow_javascript=True)
     state.mark_drawn(state.outline())

@@ -1,18 +1,16 @@
 """The patient's result. It is redrawn with every answer, so it is never out of date."""
 
 import math
-from collections.abc import Callable
-from functools import partial
 from html import escape
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from lungrisk.clinical.advice import advise
 from lungrisk.clinical.assessment import Assessment
 from lungrisk.clinical.records.record import left_out
 from lungrisk.clinical.referral import Action, referrals
 from lungrisk.clinical.results.types import Bar, Bars, Place, Result
+from lungrisk.patients.answers import Patients
 from lungrisk.patients.values import in_words, labelled
 from lungrisk.points import signed
 from lungrisk.scoring.bundle import load_bundle
@@ -26,36 +24,24 @@ from lungrisk.ui.shell import errors_shown
 from lungrisk.ui.tabs import show_open
 
 
-def show() -> None:
-    """Every element that a click redraws costs the browser time, so the tabs are outside the fragment."""
-    load_bundle()
-    patient = state.patient()[0]
-    if math.isnan(patient.answers["age"][0]):
-        _without_an_age()
-        return
-    above = st.empty()
-    if not state.has_score(patient):
-        _follow_the_answers(above, None)
-        return
-    views = {"LIME": _lime, "Shapley values": _shapley, "What if": _what_if}
-    show_open(
-        {name: partial(_follow_the_answers, above, view) for name, view in views.items()}, "patient_tab"
-    )
-
-
 @st.fragment(key=state.RESULT)
-def _follow_the_answers(above: DeltaGenerator, explain: Callable[[Assessment, Result], None] | None) -> None:
+def show() -> None:
     with errors_shown():
-        patient, faults = state.patient()
-        assessment = Assessment(patient, load_bundle())
+        bundle, (patient, faults) = load_bundle(), state.patient()
+        if math.isnan(patient.answers["age"][0]):
+            _without_an_age(patient)
+            return
+        assessment = Assessment(patient, bundle)
+        # Every element costs a click some time, so all that is above the tabs is one.
         first = [result for result in assessment.results if result.place <= Place.SCORE]
-        above.html(
+        st.html(
             _gist(assessment.advice.headline, first[0])
             + advice_html(assessment.advice, [left_out(fault.worded(FORM_LABELS)) for fault in faults])
             + "".join(result_html(result, with_bars=result.place != Place.SCORE) for result in first)
         )
-        if explain:
-            explain(assessment, first[-1])
+        if first[-1].bars:
+            views = {"LIME": _lime, "Shapley values": _shapley, "What if": _what_if}
+            show_open(views, "patient_tab", assessment, first[-1])
         if last := assessment.results[len(first) :]:
             st.html("".join(map(result_html, last)))
 
@@ -66,11 +52,9 @@ def _gist(headline: str, result: Result | None = None) -> str:
     return f'<a class="gist" href="#result"><b>{escape(headline)}</b><br>{escape(line)} ↓</a>'
 
 
-@st.fragment(key=state.RESULT)
-def _without_an_age() -> None:
+def _without_an_age(patient: Patients) -> None:
     """A blank or mistyped age must not hide a red flag."""
-    patient = state.patient()[0]
-    advice, request, shown = advise(referrals(patient.answers)), "Enter the patient’s age", ""
+    advice, request, shown = advise(referrals(patient)), "Enter the patient’s age", ""
     if patient.answers["haemoptysis"][0] == 1 and advice.action != Action.REFER:
         request = "Haemoptysis is a red flag: enter the patient’s age"
         shown = red_flag_html(request, "From 40, refer on the suspected cancer pathway (NG12 1.1.1).")

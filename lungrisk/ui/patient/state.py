@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
 
-from lungrisk.clinical.results.survey import scored
 from lungrisk.patients.answers import Fault, Patients, one_patient
+from lungrisk.patients.questions import QUESTIONS
 from lungrisk.ui.examples import EXAMPLES
 from lungrisk.ui.patient import controls
 
@@ -26,6 +26,8 @@ class Visit:
     is_example: bool = False
     #: Where the answers came from, if they were not typed.
     origin: str = ""
+    #: What was wrong with them there.
+    fault: Fault | None = None
 
 
 def visit() -> Visit:
@@ -47,7 +49,7 @@ def held(name: str) -> Any:
 
 
 def patient() -> tuple[Patients, list[Fault]]:
-    return controls.read(_holder())
+    return controls.read(_holder(), visit().fault)
 
 
 def has_typed_answers() -> bool:
@@ -57,34 +59,38 @@ def has_typed_answers() -> bool:
     return any(held(name) != (current.loaded.get(name) if current.is_example else None) for name in names)
 
 
-def _begin(loaded: Mapping[str, str], is_example: bool = False, origin: str = "") -> None:
+def _begin(new: Visit) -> None:
     for name in [name for name in st.session_state if str(name).startswith(_PREFIX)]:
         del st.session_state[name]
-    st.session_state["visit"] = Visit(visit().number + 1, loaded, is_example, origin)
+    st.session_state["visit"] = replace(new, number=visit().number + 1)
 
 
 def new_patient() -> None:
-    _begin({})
+    _begin(Visit())
 
 
 def load_example(name: str) -> None:
-    _begin(controls.filled_in(one_patient(EXAMPLES[name])[0].first()), is_example=True)
+    _begin(Visit(loaded=controls.filled_in(one_patient(EXAMPLES[name])[0].first()), is_example=True))
 
 
-def load_row(answers: Mapping[str, float], reference: str, origin: str, is_example: bool) -> None:
-    _begin(controls.filled_in(answers) | ({"reference": reference} if reference else {}), is_example, origin)
-
-
-def has_score(answers: Patients) -> bool:
-    return bool(scored(answers)[0])
+def load_row(row: Patients, problem: str, reference: str, origin: str, is_example: bool) -> None:
+    """An answer in doubt is left blank, and is a fault until it is given. A yes stands."""
+    answers = row.first()
+    doubtful = [
+        n for n in row.doubts if row.doubts[n][0] and (QUESTIONS[n].kind != "yes_no" or answers[n] != 1)
+    ]
+    loaded = controls.filled_in(answers | dict.fromkeys(doubtful, math.nan))
+    if "ever_smoked" in doubtful:
+        loaded.pop("smoking", None)
+    if "suspicious_xray" in doubtful:
+        loaded.pop("xray", None)
+    fault = Fault.in_words(tuple(doubtful), f"In the list, {problem}") if doubtful else None
+    _begin(Visit(loaded=loaded | {"reference": reference}, is_example=is_example, origin=origin, fault=fault))
 
 
 def outline() -> tuple:
     """All that the page outside its fragments depends on."""
-    answers, faults = patient()
-    age = answers.answers["age"][0]
-    sections = held("smoking"), controls.has_smoked(held), held("measure")
-    return visit().number, sections, faults, math.isnan(age), has_score(answers)
+    return visit().number, held("smoking"), controls.has_smoked(held), held("measure"), patient()[1]
 
 
 def mark_drawn(drawn: tuple) -> None:

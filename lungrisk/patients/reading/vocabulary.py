@@ -1,0 +1,185 @@
+"""The roles that a file's columns can have under one schema, and the words that name them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from lungrisk.patients.questions import OUTCOME, QUESTIONS, SYMPTOMS
+from lungrisk.patients.reading import roles, words
+from lungrisk.patients.reading.headers import Spellings
+from lungrisk.patients.reading.roles import Choice, Listing, Meaning, Number, Role
+from lungrisk.patients.schema import Feature, Schema
+
+IDENTIFIER = "identifier"
+#: Only a step on the way to the BMI.
+HEIGHT = Feature("height", "Height", "", "", "number", limits=(120, 240))
+WEIGHT = Feature("weight", "Weight", "", "", "number", limits=(20, 400), implausible=(99.9,))
+_SMOKING: dict[str, Meaning] = {
+    "never": {"smoking": 0, "ever_smoked": 0},
+    "former": {"smoking": 0, "ever_smoked": 1},
+    "current": {"smoking": 1, "ever_smoked": 1},
+    "not now": {"smoking": 0},
+    "at some time": {"ever_smoked": 1},
+}
+_XRAY: dict[str, Meaning] = {
+    "not done": {"suspicious_xray": 0, "normal_xray": 0},
+    "normal": {"suspicious_xray": 0, "normal_xray": 1},
+    "suspicious": {"suspicious_xray": 1, "normal_xray": 0},
+}
+_NONE_OF_THESE = "none of these"
+
+
+def _role_of(feature: Feature) -> Role:
+    name = feature.name
+    common: dict[str, Any] = {"name": name, "label": feature.label, "spellings": feature.spellings}
+    if feature.kind == "number":
+        kind = "a whole number" if feature.levels else "a number"
+        return Number(
+            **common,
+            fields=(name,),
+            feature=feature,
+            expected="{} from {} to {}".format(kind, *feature.limits),
+        )
+    if feature.kind == "sex":
+        sexes = {"female": {name: 0}, "male": {name: 1}}
+        return Choice(
+            **common, fields=(name,), choices=sexes, choose=words.SEX.get, expected="M, F or unknown"
+        )
+    choices: dict[str, Meaning] = {"no": {name: 0}, "yes": {name: 1}}
+    if name in ("smoking", "ever_smoked"):
+        return Choice(
+            **common,
+            fields=("smoking", "ever_smoked"),
+            choices=choices | _SMOKING,
+            choose=lambda text: words.YES_NO.get(text) or words.smoking_status(text),
+            expected="yes, no, never, former, current or unknown",
+        )
+    return Choice(
+        **common, fields=(name,), choices=choices, choose=words.YES_NO.get, expected="yes, no or unknown"
+    )
+
+
+class Vocabulary:
+    def __init__(self, schema: Schema, outcome: Feature) -> None:
+        self.schema, self.outcome = schema, outcome
+        #: By name: one for each feature and for the outcome, then those that features can be worked out from.
+        self.roles = {feature.name: _role_of(feature) for feature in [*schema.values(), outcome]}
+        self.roles |= {role.name: role for role in self._sources()}
+        self.spellings = Spellings(
+            {name: [name, r.label, *r.spellings.split(",")] for name, r in self.roles.items()}
+        )
+        self._cues = {name: re.compile(feature.cue) for name, feature in schema.items() if feature.cue}
+
+    @cached_property
+    def any_cue(self) -> str:
+        return re.sub(r"\((?!\?)", "(?:", "|".join(cue.pattern for cue in self._cues.values()))
+
+    def named_in(self, text: str) -> list[str]:
+        """The questions behind the advice that this lower-case text names."""
+        return [name for name, cue in self._cues.items() if cue.search(text)]
+
+    def behind_the_advice(self, roles: Iterable[str]) -> list[str]:
+        """The questions of that kind that these roles can answer."""
+        fields = {name for role in roles for name in self.roles[role].fields}
+        return [name for name in self._cues if name in fields]
+
+    def known_headers(self, cells: Sequence[str]) -> int:
+        return len(self.roles_named(cells))
+
+    def roles_named(self, cells: Iterable[str]) -> set[str]:
+        """The roles of which some cell is exactly a spelling."""
+        return {name for cell in cells if (name := self.spellings.exact(cell[:100]))}
+
+    def gives_age(self, role: str | None) -> bool:
+        return role in self.roles and "age" in self.roles[role].fields
+
+    def listed_answer(self, item: str) -> str | None:
+        """One item of a list of symptoms, as in "cough" or "no haemoptysis"."""
+        if item in words.NO_SYMPTOM:
+            return _NONE_OF_THESE
+        denial = re.match(r"(no|denies|nil) ", item)
+        name = None if "?" in item else self.spellings.with_fillers(item[denial.end() if denial else 0 :])
+        if not name or name not in self.schema or self.schema[name].kind != "yes_no":
+            return None
+        return f"no {name}" if denial else name
+
+    def _sources(self) -> Iterator[Role]:
+        schema = self.schema
+        if "age" in schema:
+            yield Number(
+                name="date_of_birth",
+                label="Date of birth",
+                spellings="dob, d o b, birth date, birthdate, born, year of birth, birth year",
+                fields=("age",),
+                feature=schema["age"],
+                convert=roles.age_from_birth,
+                expected="a date that gives one age",
+                yields_to="age",
+            )
+        if {"years_quit", "ever_smoked"} <= schema.keys():
+            yield Number(
+                name="quit_date",
+                label="Quit date",
+                spellings="date quit, quit year, year quit, date stopped smoking, smoking quit date, smoking stop date",
+                fields=("years_quit",),
+                feature=schema["years_quit"],
+                convert=roles.years_since,
+                expected="a past date",
+                yields_to="years_quit",
+            )
+        if "bmi" in schema:
+            yield from _body_sizes()
+        if _XRAY["normal"].keys() <= schema.keys():
+            yield Choice(
+                name="chest_xray",
+                label="Chest X-ray",
+                spellings="cxr, xray, x ray, chest xray result, cxr result, xray result",
+                fields=tuple(_XRAY["normal"]),
+                choices=_XRAY,
+                choose=words.xray_result,
+                expected="not done, normal or suspicious",
+            )
+        if symptoms := tuple(name for name, feature in schema.items() if feature.group == SYMPTOMS):
+            asked = [name for name, feature in schema.items() if feature.kind == "yes_no"]
+            choices: dict[str, Meaning] = {name: {name: 1} for name in asked}
+            yield Listing(
+                name="symptoms",
+                label="List of symptoms",
+                spellings="symptom, presenting complaint, presenting symptoms, chief complaint, red flags",
+                fields=symptoms,
+                choices={_NONE_OF_THESE: {}} | choices | {f"no {name}": {name: 0} for name in asked},
+                choose=self.listed_answer,
+                expected="a list of symptoms",
+            )
+
+
+def _body_sizes() -> Iterator[Role]:
+    yield Number(
+        name="height",
+        label="Height",
+        spellings="height cm, height m, height in, height inches, ht",
+        fields=("height",),
+        feature=HEIGHT,
+        convert=roles.centimetres,
+        expected="a height",
+        yields_to="bmi",
+    )
+    for name, label, spellings, unit in [
+        ("weight", "Weight, with its unit in each cell", "wt", None),
+        ("weight_kg", "Weight in kg", "weight kgs, wt kg", "kg"),
+        ("weight_lb", "Weight in pounds", "weight lbs, weight pounds, wt lb", "lb"),
+    ]:
+        yield Number(
+            name=name,
+            label=label,
+            spellings=spellings,
+            fields=("weight",),
+            feature=WEIGHT,
+            convert=roles.kilograms(unit),
+            expected="a weight" if unit else "a weight with its unit",
+            yields_to="bmi",
+        )
+
+
+PATIENT_FILES = Vocabulary(QUESTIONS, OUTCOME)
