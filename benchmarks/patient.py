@@ -50,7 +50,7 @@ def run(folder):
     # It runs from the project's root, so it has the same server settings.
     plain = [sys.executable, "-m", "streamlit", "run", str(here / "textbook_app" / "app.py")]
     with chromium() as browser:
-        rounds = [(session(browser, LUNGRISK, {}), session(browser, plain, env)) for _ in range(3)]
+        rounds = [(session(browser, LUNGRISK, {}), session(browser, plain, env)) for _ in range(5)]
     for step, work in enumerate(["Launch to first result", "Click to result"]):
         ours, theirs = (statistics.median_low(both[side][step] for both in rounds) for side in (0, 1))
         report(work, "page", "1 patient", ours, theirs)

@@ -5,10 +5,20 @@ import os
 import secrets
 import shutil
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+
+def same_file(path: Path, others: Iterable[Path | None]) -> bool:
+    return any(
+        path.samefile(other)
+        if path.exists() and other.exists()
+        else os.path.realpath(path) == os.path.realpath(other)
+        for other in others
+        if other
+    )
 
 
 def check_writable(path: Path) -> None:

@@ -270,6 +270,7 @@ def test_a_saved_reading_serves_next_months_file_and_holds_no_patients_text(tmp_
         "none",
         "refer",
     ]
+    assert score("D,70,1,\nE,70,2,\n", "--reading", saved, "--coding", "1/2") == ["none", "refer"]
     assert "not clear which number" in score("D,70,1,\nE,70,0,\n", "--reading", saved)
     assert "is not a reading" in score(
         "D,70,1,\n", "--reading", saved, "--save-reading", tmp_path / "list.csv"
@@ -333,3 +334,67 @@ def test_a_reading_is_written_against_a_schema():
         b"age,C-reactive protein\n60,12.5\n60,high\n", vocabulary=Vocabulary(schema, OUTCOME)
     )
     assert file.answers["crp"][0] == 12.5 and "from 0 to 500" in file.problems[1]
+
+
+@pytest.mark.parametrize(
+    "codes",
+    [
+        "(0-Yes 1-No)",
+        "(0 yes, 1 no)",
+        "(yes 0 no 1)",
+        "(0) Yes (1) No",
+        "Y/N (0/1)",
+        "(0: present; 1: absent)",
+    ],
+)
+def test_reversed_codes_in_a_header_are_followed(codes):
+    assert actions(
+        f"age,haemoptysis {codes}\n66,0\n66,1\n".replace(f"haemoptysis {codes}", f'"haemoptysis {codes}"')
+    ) == ["refer", "none"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Key: 0 = yes\nage,haemoptysis\n66,0\n66,1\n", "age,haemoptysis\n,0=yes 1=no\n66,0\n66,1\n"]
+)
+def test_a_key_beside_the_table_makes_0_and_1_a_question(text):
+    with pytest.raises(LungRiskError, match="which number"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("header", "value"),
+    [("Ref reason", "haemoptysis"), ("Outcome", "haemoptysis"), ("Normal swallowing", "no"), ("w/o haemoptysis", "no"),
+     ("Haemoptysis: No", "0"), ("hemop_yn", "1"), ("", "yes"), ("Radiology", "Spiculated mass"), ("Platelets", "620"),
+     ("Dx", "R04.2"), ("haemoptysis___0", "1")],
+)  # fmt: skip
+def test_a_referral_in_any_column_is_not_passed_over(header, value):
+    assert actions(f"age,{header},cough\n66,{value},no\n") == ["check"]
+
+
+@pytest.mark.parametrize(
+    ("header", "value"),
+    [("Platelets", "250"), ("Symptoms (choice=None)", "Checked"), ("Smoking status date", "2020-01-01")],
+)
+def test_a_harmless_column_needs_no_check(header, value):
+    assert actions(f"age,smoking,cough,{header}\n66,never,yes,{value}\n") == ["none"]
+
+
+def test_a_date_of_birth_that_crosses_a_threshold_puts_the_age_in_doubt():
+    assert actions("age,DOB,haemoptysis\n39,1986-05-20,yes\n50,1975-05-20,no\n", on=ON) == ["check", "none"]
+
+
+def test_no_patient_is_taken_for_a_total_or_a_header():
+    assert actions("Last op,age,haemoptysis\nTotal knee replacement,66,yes\n") == ["refer"]
+    assert actions("name,age,cough,haemoptysis,\n,,no,no,see me\nc,60,no,yes,\n") == ["none", "refer"]
+    assert actions(",Hillside Family Practice,\nid,age,haemoptysis\nc,60,yes\n") == ["refer"]
+
+
+def test_a_column_of_numbers_under_a_number_stays_text():
+    assert read("age,cough,2024,true\n60,no,007,TRUE\n").sheet.cells.iloc[0].tolist() == [
+        "60",
+        "no",
+        "007",
+        "TRUE",
+    ]
+    many = read("age,cough,code\n" + "60,no,007\n" * 300_000).sheet.cells["code"]
+    assert set(many) == {"007"}

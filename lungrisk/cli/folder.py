@@ -13,7 +13,7 @@ import pandas as pd
 
 from lungrisk.archive import Archive
 from lungrisk.errors import LungRiskError
-from lungrisk.files import check_writable, replacing
+from lungrisk.files import check_writable, replacing, same_file
 from lungrisk.learning.metrics import COLUMNS
 from lungrisk.spreadsheets import to_csv
 
@@ -23,14 +23,6 @@ LEDGER = ".lungrisk.json"
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
-
-
-def same_file(path: Path, others: Iterable[Path | None]) -> bool:
-    return any(
-        other
-        and (path.samefile(other) if path.exists() and other.exists() else path.resolve() == other.resolve())
-        for other in others
-    )
 
 
 class OutFolder:

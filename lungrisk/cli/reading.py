@@ -5,14 +5,15 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from lungrisk.cli.folder import same_file
 from lungrisk.cli.output import tell
 from lungrisk.cli.remedies import with_remedy
 from lungrisk.errors import LungRiskError
-from lungrisk.files import replacing
+from lungrisk.files import replacing, same_file
 from lungrisk.patients.cohort import Cohort, survey
 from lungrisk.patients.labelled import labelled
+from lungrisk.patients.questions import OUTCOME
 from lungrisk.patients.reading import Hints, PatientFile, Reading, read_patients
+from lungrisk.patients.reading.codes import CODES
 from lungrisk.patients.reading.reading import KEEP, MAX_BYTES
 
 
@@ -29,6 +30,12 @@ def _given(arguments: Namespace) -> Reading:
     reading = _load(arguments.reading) if arguments.reading else Reading()
     layout = {"sheet": arguments.sheet, "header_row": arguments.header_row, "encoding": arguments.encoding}
     reading = replace(reading, **{part: value for part, value in layout.items() if value is not None})
+    codings = {"sex": arguments.sex_coding, OUTCOME.name: arguments.outcome_coding}
+    for header, column in reading.columns.items():
+        coding = codings.get(str(column.role), arguments.coding)
+        if coding and {"yes", "male"} & {column.values.get(code) for code in CODES}:
+            others = {value: answer for value, answer in column.values.items() if value not in CODES}
+            reading = replace(reading, columns={**reading.columns, header: replace(column, values=others)})
     for header, role in arguments.column:
         reading = reading.with_role(header, role or KEEP)
     for header, value, answer in arguments.value:

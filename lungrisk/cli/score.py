@@ -7,12 +7,11 @@ from typing import BinaryIO
 
 import pandas as pd
 
-from lungrisk.cli.folder import same_file
 from lungrisk.cli.output import tell
 from lungrisk.cli.reading import patient_file
 from lungrisk.clinical.worklist import CHECK, assess_file, beside
 from lungrisk.errors import LungRiskError
-from lungrisk.files import check_writable, replacing
+from lungrisk.files import check_writable, replacing, same_file
 from lungrisk.patients.reading.own import as_typed
 from lungrisk.scoring.bundle import load_bundle
 from lungrisk.spreadsheets import delimited, to_excel

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lungrisk.patients.answers import Patients
+from lungrisk.patients.questions import ADVICE_AGES
 
 GUIDELINE = "NICE NG12 (version of 12 January 2026)"
 
@@ -31,7 +32,7 @@ class Action(StrEnum):
 ACTIONS = tuple(Action)
 XRAYS = (Action.OFFER_XRAY, Action.CONSIDER_XRAY)
 #: The rules are written on facts. A fact is a yes to a question, or one of these ages reached.
-AGE_FACTS = {"from_40": 40, "from_60": 60}
+AGE_FACTS = {f"from_{age}": age for age in ADVICE_AGES}
 _LISTED = ("coughing", "fatigue", "shortness_of_breath", "chest_pain", "weight_loss", "appetite_loss")
 SIGNS = ("recurrent_chest_infection", "finger_clubbing", "lymphadenopathy", "chest_signs", "thrombocytosis")
 

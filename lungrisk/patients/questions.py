@@ -20,7 +20,7 @@ _UNEXPLAINED = " NG12 counts it where it is unexplained."
 _ALL = (
     Feature("age", "Age", "In completed years.",
              PATIENT, "number", "age years, age in years, age yrs, patient age", (0, 120),
-            unit=rf"{_YEARS}( old| \d\d? ?m(onths?|ths?)?)?|y/?o", implausible=(0,)),
+            unit=rf"{_YEARS}( old| \d\d? ?m(onths?|ths?)?)?|y[/.]?o", implausible=(0,)),
     Feature("sex", "Sex", "The cohorts behind the figures recorded male or female.",
              PATIENT, "sex", "gender, patient sex, patient gender"),
     Feature("smoking", "Smokes now", "Smokes tobacco at present.", PATIENT,
@@ -34,7 +34,7 @@ _ALL = (
 
     Feature("haemoptysis", "Haemoptysis", "Coughing up blood." + _UNEXPLAINED, SYMPTOMS,
              spellings="hemoptysis, coughing blood, coughing up blood, coughing of blood, blood in sputum, "
-                      "coughs up blood, cough up blood, bloody sputum, blood stained sputum"),
+                      "coughs up blood, coughs blood, cough up blood, bloody sputum, blood stained sputum"),
     Feature("coughing", "Cough", "A current cough." + _UNEXPLAINED, SYMPTOMS, spellings="coughs"),
     Feature("shortness_of_breath", "Shortness of breath", "At rest or on exertion." + _UNEXPLAINED,
              SYMPTOMS, spellings="short breath, short of breath, breathlessness, breathless, sob, dyspnoea, "
@@ -104,7 +104,7 @@ _ALL = (
 _NEAR = r"\w*\W+(\w+\W+){0,3}"
 _CUES = {
     "haemoptysis": rf"h(ae|ea|e|a|oe|ä|é)mo?p?h?t[yi]|(cough|spit|spat|sputum|phlegm){_NEAR}blood"
-                   rf"|blood{_NEAR}(sputum|phlegm|cough|spit)",
+                   rf"|blood{_NEAR}(sputum|phlegm|cough|spit)|\bha?emop(t\w*)?\b|\bhaem\b|bluthusten|\br ?04\b|66857006",
     "coughing": "cough",
     "shortness_of_breath": r"breathless|short\w*\W+(of\W+)?breath|dyspn|\bsob(oe)?\b|breathing",
     "chest_pain": rf"chest{_NEAR}(pain|ache|discomfort)|pain{_NEAR}chest|pleuritic",
@@ -112,14 +112,14 @@ _CUES = {
     "appetite_loss": "appetite|anorexi|off (his |her |their )?food",
     "fatigue": r"fatigu|\btired|letharg|\btatt\b|exhaust",
     "swallowing_difficulty": r"dysphag|swallow|food\W+stick",
-    "suspicious_xray": r"\bx.?ray|\bcxr\b|radiograph",
+    "suspicious_xray": r"\bx.?ray|\bcxr\b|radiograph|radiolog|imaging|spiculat|(suspicious|suggestive)\W+(of|for)",
     "recurrent_chest_infection": r"chest\W+infection|\blrti|pneumonia",
     "finger_clubbing": "clubb",
     "lymphadenopathy": r"lymphaden|lymph\W*node|supraclavic",
     "chest_signs": r"chest\W+sign|effusion",
-    "thrombocytosis": rf"thrombocytos|(raised|high|elevated){_NEAR}platelet",
+    "thrombocytosis": r"thrombocytos|platelet|\bplts?\b",
     "asbestos": "asbest",
-    "ever_smoked": r"smok|\bcig(s|ar|\b)|tobacco|pack.?y",
+    "ever_smoked": r"smok|\bcig(s|ar|\b)|tobacco|pack.?y|\bsmk|\bpy\b|\bquit\b|since stopping",
 }
 
 #: The model's inputs, in the order of its columns.
@@ -135,6 +135,9 @@ LABELS = {question.name: question.label for question in _ALL}
 OUTCOME = Feature("lung_cancer", "Lung cancer", "The outcome.", "Outcome", spellings="cancer, outcome")
 
 SYMPTOM_FIELDS = tuple(question.name for question in _ALL if question.group == SYMPTOMS)
+
+#: The ages at which the advice changes.
+ADVICE_AGES = (40, 60)
 
 AGE_COLUMN = SURVEY.index("age")
 #: The model's fourteen two-valued inputs. Sex is 1 for male.

@@ -24,6 +24,7 @@ UNKNOWN_WORDS = {
     "n/a",
     ".",
     "--",
+    "dk",
     "nk",
     "n/k",
     "missing",
@@ -40,7 +41,7 @@ UNKNOWN_WORDS = {
 }
 _YES_NO = dict.fromkeys(["yes", "y", "true", "t"], 1.0) | dict.fromkeys(["no", "n", "false", "f"], 0.0)
 _SEX = dict.fromkeys(["m", "male", "man"], 1.0) | dict.fromkeys(["f", "female", "woman"], 0.0)
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)", re.ASCII)
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]\d\d?)?", re.ASCII)
 
 
 class BadValue(LungRiskError):

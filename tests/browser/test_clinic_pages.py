@@ -70,7 +70,9 @@ def test_a_reading_is_corrected_down_to_a_value_saved_and_used_again(visit):
     pick(page, "hpt” as", "Haemoptysis")
     expect(page.get_by_text("Check the row (1)")).to_be_visible()
     page.get_by_text("How the file is read").click()
-    expect(page.locator(".reading")).to_contain_text("“9” is not understood (1); “1” is yes (1)")
+    expect(page.locator(".reading")).to_contain_text(
+        "“9” is not understood (1); “0” is no (1); “1” is yes (1)"
+    )
     pick(page, "Correct a column", "Q2_hpt")
     pick(page, "Value", "“9” (1)")
     pick(page, "means", "unknown")

@@ -17,10 +17,18 @@ _QUALIFIERS = """no not non never neg negative denies denied without absent abse
 resolved stopped family fh fhx father mother parent parents sibling partner spouse household passive second
 secondhand previous prior past old former ex history hx pmh date duration onset severity score grade count number num
 days weeks months years age first start started risk suspected possible query asked advice check checked screen screened
-intentional planned night nocturnal productive dry"""
+negatives normal good lack wo w o doesn t able intact intentional planned night nocturnal productive dry"""
 FILLERS, QUALIFIERS = frozenset(_FILLERS.split()), frozenset(_QUALIFIERS.split())
 _MOST_UNKNOWN_PREFIXES = 2
-_CODE = re.compile(r"(\d+) ?[=:] ?([^\W\d][^\d=:,;/|)\]]*)|([^\W\d]+) ?= ?(\d+)")
+_WORD = "yes|no|y|n|present|absent|true|false|male|female|unknown|dk"
+#: The ways in which a header states its codes, each with the fewest pairs that show that it does.
+_CODE_FORMS = (
+    (re.compile(r"(?P<code>\d+) ?= ?(?P<word>[^\W\d][^\d=:,;/|)\]]*)"), 1),
+    (re.compile(r"(?P<word>[^\W\d]+) ?= ?(?P<code>\d+)"), 1),
+    (re.compile(rf"(?<!\w)(?P<code>\d)\W{{1,3}}(?P<word>{_WORD})\b", re.IGNORECASE), 2),
+    (re.compile(rf"\b(?P<word>{_WORD})\W{{1,3}}(?P<code>\d)\b", re.IGNORECASE), 2),
+)
+_PAIRED = re.compile(rf"\b({_WORD})/({_WORD})\W+(\d)/(\d)\b", re.IGNORECASE)
 _HINT = re.compile(r"[(\[]\s*(y(es)?\s*/\s*no?|m\s*/\s*f|years|yrs)\s*[)\]]\W*$", re.IGNORECASE)
 
 
@@ -34,6 +42,18 @@ def simplified(text: str) -> str:
     return "".join(tokens(_HINT.sub("", text)))
 
 
+def stated_codes(text: str) -> tuple[str, dict[str, str]]:
+    """The text without its codes, and the words for each code, as in "Cough (1=yes 2=no)"."""
+    if paired := _PAIRED.search(text):
+        return _PAIRED.sub("", text), {paired[3]: paired[1].casefold(), paired[4]: paired[2].casefold()}
+    readings = [(list(form.finditer(text)), form, fewest) for form, fewest in _CODE_FORMS]
+    # In "yes 0 no 1" both orders match, and the right one has more pairs.
+    found, form, _ = max(readings, key=lambda r: len(r[0]) * (len(r[0]) >= r[2]))
+    if not any(len(found) >= fewest for found, _, fewest in readings):
+        return text, {}
+    return form.sub("", text), {match["code"]: match["word"].strip().casefold() for match in found}
+
+
 class Header(NamedTuple):
     #: Without its codes and its choice.
     question: str
@@ -45,9 +65,9 @@ class Header(NamedTuple):
     @classmethod
     def of(cls, header: str) -> "Header":
         header = re.sub(r" \(\d+\)$", "", header)  # A repeated header is numbered.
-        codes = {m[1] or m[4]: (m[2] or m[3]).strip().casefold() for m in _CODE.finditer(header)}
-        if "=" in header and codes:
-            return cls(_CODE.sub("", header), codes, None)
+        question, codes = stated_codes(header)
+        if codes:
+            return cls(question, codes, None)
         if split := re.fullmatch(r"(.+?) ?(?:\(choice ?= ?(.+)\)|: (.+)|___(.+))", header):
             return cls(split[1], {}, split[2] or split[3] or split[4])
         return cls(header, {}, None)
@@ -66,8 +86,9 @@ class Spellings:
         return self.with_prefix(text, longest=0)
 
     def with_prefix(self, text: str, longest: int = 30) -> str | None:
-        """Also after a word or two of at most `longest` letters that are not known, as in "resp_haemoptysis"."""
+        """Also after a word or two of at most `longest` letters that are joined on as a code, as in "resp_haemoptysis"."""
         found = tokens(_HINT.sub("", text))[:20]
+        joined = {word for part in re.findall(r"[^\W_]+(?=[_.])", text) for word in tokens(part)}
         # The longest spelling first: "coughing blood" is not a cough.
         for length in range(len(found), 0, -1):
             for start in range(len(found) - length + 1):
@@ -80,7 +101,7 @@ class Spellings:
                     and all(word in FILLERS or word.isdigit() for word in after)
                     and ("no" not in after or "yes" in after)
                     and len(unknown) <= _MOST_UNKNOWN_PREFIXES
-                    and all(len(word) <= longest for word in unknown)
+                    and all(len(word) <= longest and word in joined for word in unknown)
                     and not any(word in self._names and self._names[word] != name for word in unknown)
                 ):
                     return name
@@ -88,7 +109,9 @@ class Spellings:
 
     def resembled(self, text: str) -> set[str]:
         """The names of which a word of the text is a misspelling."""
-        parts = [word for word in {*tokens(text), simplified(text)} if len(word) > 5]
+        parts = [
+            word for word in {*tokens(text), simplified(text)} if len(word) > 5 and word not in self._names
+        ]
         return {
             self._names[near]
             for word in parts

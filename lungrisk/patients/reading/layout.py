@@ -10,13 +10,13 @@ import pandas as pd
 
 from lungrisk.errors import LungRiskError, Remedy
 from lungrisk.patients.reading import words
-from lungrisk.patients.reading.headers import tokens
+from lungrisk.patients.reading.headers import stated_codes, tokens
 from lungrisk.patients.reading.reading import Reading
 from lungrisk.patients.reading.vocabulary import Vocabulary
 from lungrisk.patients.sheets.grid import TOP, Book, Grid
 
 _STARTS_WITH_A_NUMBER = re.compile(r"\s*[<>-]?\d")
-_TOTAL = r"(?i)\s*((grand|sub|overall)\W?)?(totals?|average)\b.*"
+_TOTAL = r"(?i)\s*((grand|sub|overall)\W?)?(totals?|average)( patients)?[\s:]*(\(.*\))?"
 _MOST_NAMED = 5
 
 
@@ -36,6 +36,8 @@ class Sheet:
     set_aside: dict[str, list[int]]
     #: Every sheet and row that holds something and is not in `cells`, in sentences.
     left_out: list[str]
+    #: Whether a line near the header explains some codes, which may then not be the usual ones.
+    has_key: bool
 
 
 def distinct(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
@@ -117,11 +119,27 @@ def _names(upper: Sequence[str], lower: Sequence[str], vocabulary: Vocabulary) -
 
 
 def _asks_something(group: str, vocabulary: Vocabulary) -> bool:
-    """Whether a group's name changes the meaning of the columns under it."""
-    role = vocabulary.spellings.with_fillers(group)
-    return (role is not None and role != "symptoms") or bool(
-        {"family", "previous", "past"} & set(tokens(group))
+    """Whether a group's name changes the meaning of the columns under it. A title does not."""
+    role, found = vocabulary.spellings.with_fillers(group), tokens(group)
+    return role not in (None, "symptoms") or (
+        found[:1] in [("family",), ("previous",), ("past",)] and "history" in found
     )
+
+
+def _is_subheader(header: Sequence[str], row: Sequence[str], vocabulary: Vocabulary) -> bool:
+    """It names columns that the header leaves blank. Under each group it has names, or both yes and no."""
+    under = _filled(row)
+    ages = [
+        column for column, cell in enumerate(header) if vocabulary.gives_age(vocabulary.spellings.exact(cell))
+    ]
+    if set(under) <= set(_filled(header)) or {0, *ages} & set(under) or _has_numbers(row):
+        return False
+    groups = list(itertools.accumulate(bool(cell.strip()) for cell in header))
+    for _, columns in itertools.groupby(under, groups.__getitem__):
+        answers = {words.YES_NO.get(words.tidy(row[column])) for column in columns}
+        if answers != {None} and not answers >= {"yes", "no"}:
+            return False
+    return True
 
 
 def _header(grid: Grid, position: int, vocabulary: Vocabulary) -> tuple[list[str], tuple[int, ...]]:
@@ -129,11 +147,7 @@ def _header(grid: Grid, position: int, vocabulary: Vocabulary) -> tuple[list[str
     first = max(position - 1, 0)
     rows = dict(enumerate(grid.cells.iloc[first : position + 2].to_numpy().tolist(), first))
     own, above, below = rows[position], rows.get(position - 1, []), rows.get(position + 1, [])
-    ages = [
-        column for column, cell in enumerate(own) if vocabulary.gives_age(vocabulary.spellings.exact(cell))
-    ]
-    under = set(_filled(below))
-    if under - set(_filled(own)) and 0 not in under and not under & set(ages) and not _has_numbers(below):
+    if _is_subheader(own, below, vocabulary):
         return _names(own, below, vocabulary), (position, position + 1)
     # A title is in the first column alone.
     if any(_filled(above)) and not _has_numbers(above):
@@ -234,6 +248,12 @@ def find_sheet(book: Book, reading: Reading, vocabulary: Vocabulary) -> Sheet:
     names = dict(zip(kept, distinct(header[c] or f"column {c + 1}" for c in kept), strict=True))
     cells = (body if rows.all() else body[rows])[kept].rename(columns=names)
 
+    near_header = (
+        grid.cells.iloc[[*in_use[in_use < positions[0]][-TOP:], *in_use[in_use >= last_row][:1]]]
+        .to_numpy()
+        .tolist()
+    )
+    near_header = [row for row in near_header if "=" in "".join(row) or len(_filled(row)) <= 2]
     above = (in_use[in_use < positions[0]] + 1).tolist()
     reasons = ({"above the header": above} if above else {}) | set_aside
     left_out = [f"Left out {_rows_named(numbers)}: {reason}." for reason, numbers in reasons.items()]
@@ -251,4 +271,5 @@ def find_sheet(book: Book, reading: Reading, vocabulary: Vocabulary) -> Sheet:
         grid.description,
         set_aside,
         left_out,
+        any(stated_codes(" ".join(row))[1] for row in near_header),
     )

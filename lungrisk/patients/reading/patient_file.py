@@ -13,13 +13,12 @@ from lungrisk.errors import Remedy
 from lungrisk.patients.answers import Answers, Patients, reconcile
 from lungrisk.patients.body import body_mass_index
 from lungrisk.patients.questions import SYMPTOM_FIELDS
-from lungrisk.patients.reading import words
+from lungrisk.patients.reading import suspects, words
 from lungrisk.patients.reading.column import Column
 from lungrisk.patients.reading.layout import Sheet, find_sheet
 from lungrisk.patients.reading.proposal import Open, Proposal, propose
 from lungrisk.patients.reading.reading import UNCLEAR, ColumnReading, Hints, Reading
 from lungrisk.patients.reading.roles import DOUBT, Number, Role
-from lungrisk.patients.reading.suspects import holds_answers, suspicions
 from lungrisk.patients.reading.vocabulary import IDENTIFIER, PATIENT_FILES, Vocabulary
 from lungrisk.patients.sheets import open_book
 from lungrisk.patients.values import listed, tidied
@@ -236,8 +235,8 @@ def apply_reading(sheet: Sheet, proposal: Proposal, on: datetime.date, vocabular
     for name in {*gathered.headers, *SYMPTOM_FIELDS} & vocabulary.schema.keys():
         gathered.doubt(name, sheet.faults != "")
     for header, how in reading.columns.items():
-        if how.role is None:
-            warnings += _look_into(header, gathered, patients.answers)
+        if how.role in (None, IDENTIFIER, vocabulary.outcome.name):
+            warnings += _look_into(header, gathered, patients.answers, is_unread=how.role is None)
     values = outcome.answers.get(vocabulary.outcome.name, unanswered["age"])
     outcomes = (
         Outcomes(values, outcome.problems)
@@ -248,11 +247,17 @@ def apply_reading(sheet: Sheet, proposal: Proposal, on: datetime.date, vocabular
     return PatientFile(sheet, reading, vocabulary, patients, faults, gathered.problems, outcomes, warnings)
 
 
-def _look_into(header: str, gathered: _Gathered, answers: Answers) -> list[Open]:
-    """Put in doubt whatever an unread column may answer, and say so."""
-    cells, named = gathered.sheet.cells[header], []
-    for fields, rows in suspicions(header, cells, gathered.vocabulary):
-        unsettled = {name: rows & (answers[name] != 1) for name in fields}
+def _look_into(header: str, gathered: _Gathered, answers: Answers, is_unread: bool) -> list[Open]:
+    """Put in doubt whatever a column that gives no answers may hold, and say so."""
+    cells, named = gathered.sheet.cells[header], list[str]()
+    vocabulary, found = gathered.vocabulary, list[suspects.Suspicion]()
+    if is_unread:
+        found += suspects.by_header(header, cells, answers, vocabulary)
+        found += suspects.by_age(header, cells, answers, gathered.on, vocabulary)
+    for fields, rows in [*found, *suspects.by_values(cells, vocabulary)]:
+        if not rows.any() or set(fields) <= set(named):
+            continue
+        unsettled = {name: rows & ((answers[name] != 1) | (name == "age")) for name in fields}
         for name in fields:
             gathered.doubt(name, unsettled[name])
         problem = f"{header} is not read, and may answer {listed(fields)}"
@@ -260,7 +265,7 @@ def _look_into(header: str, gathered: _Gathered, answers: Answers) -> list[Open]
         named += fields
     if named:
         message = f"The column {header!r} is not read, and may answer: {listed(named)}."
-    elif holds_answers(cells):
+    elif is_unread and suspects.holds_answers(cells):
         message = f"The column {header!r} looks like a question, but is not read."
     else:
         return []

@@ -1,5 +1,6 @@
 """Proposing how to read a sheet. What the file does not settle becomes a question to the user."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple
@@ -116,6 +117,13 @@ class _Proposer:
             self.columns[header] = replace(found, values=values)
             if given.role or self.vocabulary.spellings.exact(Header.of(header).question) == found.role:
                 firm.add(header)
+        # Unticked, a column for "no" says nothing, so it needs one for "yes" beside it.
+        ticked = {(column.role, column.ticked) for column in self.columns.values()}
+        for header, column in self.columns.items():
+            if column.ticked in ("no", "never") and not any(
+                r == column.role and t not in (None, column.ticked) for r, t in ticked
+            ):
+                self.columns[header] = self.given.columns.get(header, ColumnReading())
         # "Age at diagnosis" and a date of birth are only kept beside "Age".
         firm_roles = {self.columns[header].role for header in firm}
         present = {column.role for column in self.columns.values()}
@@ -138,6 +146,11 @@ class _Proposer:
 
     def _from_header(self, header: str) -> ColumnReading:
         spellings, parts = self.vocabulary.spellings, Header.of(header)
+        if re.search(r"___\d+$", header):  # REDCap's raw export does not say which choice a number is.
+            return ColumnReading()
+        status = words.smoking_status(words.tidy(header)) if "smok" in header.lower() else None
+        if "smoking" in self.roles and status in ("former", "never"):
+            return ColumnReading("smoking", ticked=status)
         if parts.choice and (name := spellings.with_prefix(parts.question)):
             role, choice = self.roles[name], words.tidy(parts.choice)
             if isinstance(role, Choice) and (answer := role.choose(choice)):
@@ -277,10 +290,10 @@ class _Proposer:
         if not present:
             return {}
         is_yes_no = remedy in (Remedy.CODES, Remedy.OUTCOME_CODES)
-        settles_itself = is_yes_no and codes.is_zero_and_one(counts)
+        settles_itself = is_yes_no and codes.is_zero_and_one(counts) and not self.sheet.has_key
         if hint and not (settles_itself and "0" not in hint):
             coding = hint
-        elif settles_itself or (remedy == Remedy.CODES and all_zero_and_one):
+        elif settles_itself or (remedy == Remedy.CODES and all_zero_and_one and not self.sheet.has_key):
             coding = "0/1"
         elif is_yes_no and is_survey and simplified(header) in _SURVEY_HEADERS and "0" not in present:
             coding = "1/2"

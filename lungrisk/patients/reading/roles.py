@@ -97,8 +97,6 @@ class Number(Role):
     feature: Feature
     #: From text that is not a plain number to one in the feature's unit.
     convert: Callable[[str, ColumnReading, datetime.date], float | None] | None = None
-    #: What any understood value says besides.
-    implies: Meaning = field(default_factory=dict)
 
     def _answer(self, text: str, how: ColumnReading, on: datetime.date) -> str | None:
         number = self.convert(text, how, on) if self.convert else self._plain(text)
@@ -123,7 +121,7 @@ class Number(Role):
         number = as_number(answer)
         if number is None or math.isnan(value := float(tidied(self.feature, number))):
             return super().meaning(answer)
-        return {**self.implies, self.feature.name: value}
+        return {self.feature.name: value}
 
 
 def age_from_birth(text: str, how: ColumnReading, on: datetime.date) -> float | None:

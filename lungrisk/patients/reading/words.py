@@ -22,7 +22,7 @@ _KIND = r"((very )?(trivial|light|moderate|heavy|occasional|social|daily|every d
 _SMOKING = {
     "unknown": "never assessed|unknown if ever smoked|(tobacco )?smoking (consumption|status) unknown|266927001",
     "never": "(passive smoke exposure )?never( smoker| smoked| used)?( tobacco)?|lifelong non ?smoker|266919005",
-    "former": f"(ex|former|past|previous) ?{_KIND}(smoker)?|quit|(stopped|quit|gave up) smoking|8517006",
+    "former": f"(ex|former|past|previous) ?{_KIND}(smoker)?|formerly smoked|quit|(stopped|quit|gave up) smoking|8517006",
     "current": f"(current )?{_KIND}smoker|current|every day|some days|daily|smokes( tobacco)?( daily)?|rolls own cigarettes"
     "|trying to give up smoking|77176002|449868002|65568007|428041000124106",
     "not now": "(current )?non ?smoker|does not smoke|8392000|160618006",
@@ -30,7 +30,7 @@ _SMOKING = {
 }
 _XRAY = {
     "not done": "not done|not performed|none|not requested|pending|awaited",
-    "normal": "normal|clear|nad|no abnormality( detected)?",
+    "normal": "normal|negative|clear|nad|no abnormality( detected)?",
     "suspicious": "suspicious( (of|for) (lung )?(cancer|malignancy|mesothelioma))?",
 }
 #: A code with its label, as in "1 - Yes" or "Yes (1)".

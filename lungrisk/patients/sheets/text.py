@@ -21,6 +21,8 @@ _MARKUP = re.compile(
     rb"(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml|meta|head|body|div|style)", re.IGNORECASE
 )
 _SAMPLE = 2000
+#: A letter that is in no spelling of a number or a truth value.
+_WORD = re.compile("[bcdghjkmopqvwxz]", re.IGNORECASE)
 
 
 def open_text(data: bytes, known_headers: Callable[[Sequence[str]], int], encoding: str | None) -> Book:
@@ -67,14 +69,16 @@ def _read(data: bytes, encoding: str, delimiter: str, sample: list[list[str]]) -
     )
     widths = np.fromiter(counts, np.int32)
     limits.check_shape(len(widths), width := max(int(widths.max(initial=0)), 1))
-    # A column with few distinct texts is far smaller and quicker as a category.
-    varied = [len(set(column)) > _SAMPLE / 2 for column in itertools.zip_longest(*sample)]
+    # A column with few distinct texts is far smaller and quicker as a category. Without a word in it,
+    # pandas would turn the categories into numbers.
+    distinct = [set(column) for column in itertools.zip_longest(*sample, fillvalue="")]
+    small = [len(texts) < _SAMPLE / 2 and any(map(_WORD.search, texts)) for texts in distinct]
     cells = pd.read_csv(
         io.BytesIO(data),
         sep=delimiter,
         encoding=encoding,
         names=range(width),
-        dtype={column: "str" if any(varied[column : column + 1]) else "category" for column in range(width)},
+        dtype={column: "category" if any(small[column : column + 1]) else "str" for column in range(width)},
         na_filter=False,
         skip_blank_lines=False,
     )

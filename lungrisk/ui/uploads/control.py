@@ -128,7 +128,7 @@ def _save_and_load(upload: Upload) -> None:
             upload.file.reading.to_bytes() if upload.file else b"",
             "reading.json",
             "application/json",
-            help="Its headers and codes, for the next file like this one. It holds no patient's row.",
+            help="For the next file like this one. It holds the headers, the codes, and each value that you corrected.",
             on_click="ignore",
             disabled=not upload.file,
             icon=":material/download:",
