@@ -14,7 +14,7 @@ from benchmarks.measure import command, report, timed
 from lungrisk.learning.learners import LEARNERS, PAPER_LEARNERS
 from lungrisk.learning.models import SELECTED
 from lungrisk.learning.resampling import UPSAMPLED_ROWS
-from lungrisk.patients.cohort import survey
+from lungrisk.patients.survey import survey
 from lungrisk.research.comparison import compare
 from lungrisk.research.run import Run
 from lungrisk.research.settings import Settings

@@ -5,11 +5,11 @@ import shap
 from benchmarks import textbook
 from benchmarks.browser import redraw
 from benchmarks.measure import Cost, command, report, timed
-from lungrisk.explain.shapley import shapley_values
-from lungrisk.patients.cohort import survey
-from lungrisk.scoring.table import RiskTable
+from lungrisk.patients.survey import survey
+from lungrisk.scoring.table.risk_table import RiskTable
+from lungrisk.scoring.table.shapley import shapley_values
 from tests.browser.harness import LAPTOP, LUNGRISK, chromium, serve, settle
-from tests.conftest import random_cohort, random_rows
+from tests.conftest import random_rows
 
 _SAMPLE = 30
 
@@ -36,13 +36,6 @@ def run(folder):
 
     report("`explain`", "command", "309 patients", command(*LUNGRISK, "explain", "--out", folder))
     report("`train`", "command", "309 patients", command(*LUNGRISK, "train", "--out", folder))
-    random_cohort(3090, 32).to_csv(folder / "cohort.csv", index=False)
-    report(
-        "`train`",
-        "command",
-        "3,090 patients",
-        command(*LUNGRISK, "train", folder / "cohort.csv", "--out", folder),
-    )
 
     with serve() as server, chromium() as browser:
         page = browser.new_page(viewport=LAPTOP)

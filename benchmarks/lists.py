@@ -9,9 +9,9 @@ from lungrisk import assess
 from lungrisk.clinical.records.record import Record
 from lungrisk.clinical.records.report import report as pdf_report
 from lungrisk.clinical.worklist import assess_file
-from lungrisk.explain.lime import lime_for
 from lungrisk.patients.reading import read_patients
 from lungrisk.scoring.bundle import load_bundle
+from lungrisk.scoring.table.lime import lime_for
 from lungrisk.spreadsheets import to_excel
 from lungrisk.ui.examples import EXAMPLES
 from tests.browser.harness import LAPTOP, LUNGRISK, chromium, serve, settle

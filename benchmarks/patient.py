@@ -10,7 +10,7 @@ from benchmarks import textbook
 from benchmarks.browser import appears, redraw
 from benchmarks.measure import Cost, memory, report, timed
 from lungrisk import assess
-from lungrisk.patients.questions import BINARY
+from lungrisk.patients.survey.columns import BINARY
 from lungrisk.ui.examples import EXAMPLES
 from tests.browser.harness import LAPTOP, LUNGRISK, choice, chromium, field, serve
 from tests.conftest import as_answers, random_rows

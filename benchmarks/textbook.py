@@ -5,13 +5,15 @@ from sklearn.ensemble import StackingClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
+from lungrisk.learning.encoding import Encoder
 from lungrisk.learning.learners import MONOTONE_LEARNERS
-from lungrisk.patients.cohort import survey
-from lungrisk.patients.questions import BINARY, SURVEY
+from lungrisk.patients.survey import survey
+from lungrisk.patients.survey.columns import BINARY, SURVEY
 
 
 def fitted_stack():
-    members = [(learner.name, learner.make(0)) for learner in MONOTONE_LEARNERS]
+    columns = Encoder(survey().features).fit(survey().X).columns_
+    members = [(learner.name, learner.make(0, columns)) for learner in MONOTONE_LEARNERS]
     # scikit-learn cannot clone a CatBoost model whose constraints are a list.
     catboost = members[1][1]
     catboost.set_params(

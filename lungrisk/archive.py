@@ -19,8 +19,9 @@ from lungrisk.files import replacing
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT = 1
-MAX_UNPACKED_BYTES = 500 * 2**20
+#: The newest that can be read. An archive is written in the oldest format that holds it.
+FORMAT = 2
+MAX_UNPACKED_BYTES = 4000 * 2**20
 _LIBRARIES = (
     "numpy",
     "scipy",
@@ -41,7 +42,10 @@ def versions(*extra: str) -> dict[str, str]:
 
 def pack(tables: "Mapping[str, pd.DataFrame]") -> dict[str, bytes]:
     """Tables as `Archive.tables` holds them."""
-    return {name: table.to_json(orient="split", index=False).encode() for name, table in tables.items()}
+    return {
+        name: table.to_json(orient="split", index=False, double_precision=15).encode()
+        for name, table in tables.items()
+    }
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,12 +55,13 @@ class Archive:
     arrays: dict[str, np.ndarray] = field(default_factory=dict)
     #: JSON, parsed by `table` on demand so that scoring does not import pandas.
     tables: dict[str, bytes] = field(default_factory=dict)
+    format: int = 1
 
     _parsed: "dict[bytes, pd.DataFrame]" = field(default_factory=dict, init=False, repr=False)
 
     def __reduce__(self) -> tuple:
         """For a job's process. The parsed tables stay behind, as other visitors may be adding to them."""
-        return type(self), (self.kind, self.meta, self.arrays, self.tables)
+        return type(self), (self.kind, self.meta, self.arrays, self.tables, self.format)
 
     def table(self, name: str, **where: str) -> "pd.DataFrame":
         """The rows that match `where`, without those columns. Empty if there is no such table."""
@@ -73,7 +78,7 @@ class Archive:
 
     def to_bytes(self) -> bytes:
         """The zip. Its members carry no date, so equal contents give equal bytes."""
-        manifest = {"kind": self.kind, "format": FORMAT, "meta": self.meta}
+        manifest = {"kind": self.kind, "format": self.format, "meta": self.meta}
         members = {"manifest.json": json.dumps(manifest, indent=1).encode()}
         members |= {f"tables/{name}.json": table for name, table in self.tables.items()}
         for name, array in self.arrays.items():
@@ -104,7 +109,7 @@ class Archive:
                         f"{where} has format {manifest['format']}, from a newer LungRisk; "
                         f"this one reads format {FORMAT}. Upgrade LungRisk to open it."
                     )
-                archive = cls(kind, manifest["meta"])
+                archive = cls(kind, manifest["meta"], format=manifest["format"])
                 for member in zipped.namelist():
                     folder, _, name = member.rpartition(".")[0].partition("/")
                     if folder == "arrays":

@@ -19,6 +19,9 @@ class Remedy(Enum):
     SEX_CODES = auto()
     OUTCOME_CODES = auto()
     DATE_ORDER = auto()
+    OUTCOME = auto()
+    IDENTIFIER = auto()
+    FEATURES = auto()
 
 
 class LungRiskError(ValueError):

@@ -4,5 +4,5 @@
 RAISES, LOWERS = "#D9730D", "#2F80C8"
 
 
-def signed(points: float) -> str:
-    return f"{points:+.1f}".replace("-", "−") if round(points, 1) else "0.0"
+def signed(points: float, digits: int = 1) -> str:
+    return f"{points:+.{digits}f}".replace("-", "−") if round(points, digits) else f"{0:.{digits}f}"

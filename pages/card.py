@@ -1,23 +1,25 @@
-"""How far the chance and the score can be trusted; the score in the order of TRIPOD+AI."""
+"""How far the chance and the model can be trusted; the model in the order of TRIPOD+AI."""
 
 import streamlit as st
 
-from lungrisk.research.card import card_of
-from lungrisk.scoring.bundle import load_bundle
+from lungrisk.research.bundle_card import card_tables
 from lungrisk.ui import tabs
 from lungrisk.ui.card import about, chance, external, performance
+from lungrisk.ui.model import current_bundle
 from lungrisk.ui.shell import enter
 
 enter()
 
-bundle = load_bundle()
+bundle = current_bundle()
 st.title("Model card", anchor=False)
+first = {"The chance": chance.show, "The score": about.summary}
+if bundle.model.is_probability:
+    first = {"Your model": about.summary, "The chance": chance.show}
 views = {
-    "The chance": chance.show,
-    "The score": about.summary,
-    **performance.VIEWS,
+    **first,
+    **{name: lambda bundle, view=view: view(card_tables(bundle)) for name, view in performance.VIEWS.items()},
     "External check": external.stored,
     "Your patients": external.own_file,
     "Method": about.method,
 }
-tabs.show_open(views, "card_tab", card_of(bundle), bundle)
+tabs.show_open(views, "card_tab", bundle)

@@ -14,10 +14,14 @@ whose = f"Your run ({run.archive.meta['fits_made']:,} new fits)" if setup.RUN.re
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Model comparison", anchor=False, width="content")
     st.markdown(
-        f"{whose}: {len(run.settings.models)} models on the {len(run.cohort):,}-person {run.cohort.noun}, "
+        f"{whose}: {len(run.settings.models)} models on {len(run.outcomes):,} rows of {'the survey' if run.is_survey else 'a cohort'}, "
         f"in {run.settings.folds} folds, seed {run.settings.seed}."
     )
-with st.expander("Run, save or open a comparison", icon=":material/tune:"):
+with st.expander(
+    "Run, save or open a comparison",
+    icon=":material/tune:",
+    expanded=st.session_state.get(setup.SETUP_OPEN, False),
+):
     setup.show()
 setup.RUN.show_status()
 with st.container():

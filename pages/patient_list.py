@@ -2,18 +2,19 @@
 
 import streamlit as st
 
-from lungrisk.scoring.bundle import load_bundle
+from lungrisk.patients.reading import vocabulary_for
 from lungrisk.ui import uploads
 from lungrisk.ui.lists import samples, worklist
+from lungrisk.ui.model import current_bundle
 from lungrisk.ui.shell import enter
 
 enter()
 
-UPLOAD = "list_upload"
+UPLOAD, bundle = "list_upload", current_bundle()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Patient list", anchor=False)
     for label, content, name in (
-        ("Template", samples.template, "template.xlsx"),
+        ("Template", lambda: samples.template(bundle.schema), "template.xlsx"),
         ("Example", samples.example, "example.csv"),
     ):
         st.download_button(
@@ -23,6 +24,6 @@ uploads.uploader("Your list, as CSV, TSV or Excel", UPLOAD)
 
 if not uploads.has_upload(UPLOAD):
     st.markdown("Until you upload a list, this is an example with **invented patients**.")
-    worklist.show(samples.example_file(), load_bundle(), worklist.EXAMPLE)
-elif (file := uploads.uploaded_file(UPLOAD)) is not None:
-    worklist.show(file, load_bundle(), uploads.identity(UPLOAD))
+    worklist.show(samples.example_file(bundle), bundle, worklist.EXAMPLE)
+elif (file := uploads.uploaded_file(UPLOAD, vocabulary_for(bundle.schema))) is not None:
+    worklist.show(file, bundle, uploads.identity(UPLOAD))

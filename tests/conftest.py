@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,7 +7,11 @@ from hypothesis import settings
 
 from lungrisk import extras
 from lungrisk.clinical.referral import FIELDS
-from lungrisk.patients.questions import AGE_COLUMN, QUESTIONS, SURVEY
+from lungrisk.cohorts.building import ALL, Design, prepare_cohort
+from lungrisk.cohorts.example import invented_cohort
+from lungrisk.patients.questions import QUESTIONS
+from lungrisk.patients.reading import read_patients
+from lungrisk.patients.survey.columns import AGE_COLUMN, SURVEY
 from lungrisk.scoring.bundle import load_bundle
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -26,9 +32,25 @@ def bundle():
 @pytest.fixture(scope="session")
 def trained():
     from lungrisk.learning.stack import train_stack
-    from lungrisk.patients.cohort import survey
+    from lungrisk.patients.survey import survey
 
     return train_stack(survey(), repeats=1)
+
+
+@pytest.fixture(scope="session")
+def site_stack(tmp_path_factory):
+    """A tree stack on the invented cohort: its cohort, the fitted members, and the bundle as it is read back."""
+    from lungrisk.research.tree_training import train_tree_stack
+
+    cohort, folder = prepared(invented_cohort(3000, seed=1)).cohort, tmp_path_factory.mktemp("site_stack")
+    bundle, fitted = train_tree_stack(cohort, "Lung cancer")
+    bundle.save(folder)
+    return SimpleNamespace(cohort=cohort, fitted=fitted, folder=folder, bundle=load_bundle(folder))
+
+
+def prepared(table, features=ALL, **design):
+    file = read_patients(table.to_csv(index=False).encode(), needs_outcome=True)
+    return prepare_cohort(file, Design(features, **design))
 
 
 @pytest.fixture(autouse=True, scope="session")

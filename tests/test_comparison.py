@@ -7,8 +7,9 @@ import pytest
 from lungrisk import LungRiskError
 from lungrisk.cli import main
 from lungrisk.learning.learners import LEARNERS
+from lungrisk.learning.metrics import METRICS
 from lungrisk.learning.models import MODELS, alone
-from lungrisk.patients.cohort import Cohort, survey
+from lungrisk.patients.survey import stored_cohort, survey
 from lungrisk.research.comparison import compare
 from lungrisk.research.patient_explanation import explain_patient
 from lungrisk.research.run import Run, shipped_run
@@ -21,7 +22,7 @@ def test_the_shipped_run_is_a_real_one():
     assert set(shipped.settings.models) >= set(DEFAULT_MODELS) and shipped.table("failures").empty
     again = compare(replace(shipped.settings, models=("lr", "nb", "lda"), curves=()), survey())
     both = again.metrics.merge(shipped.metrics, on=["protocol", "variant", "model", "metric"])
-    assert len(both) == len(again.metrics) == 270
+    assert len(both) == len(again.metrics) == 3 * 9 * len(METRICS)
     for column in ("value", "low", "high"):
         assert both[f"{column}_x"].to_numpy() == pytest.approx(both[f"{column}_y"], abs=0.005)
 
@@ -34,7 +35,7 @@ def test_the_upsampled_stack_reaches_98_only_with_leakage():
 
 def test_shuffled_outcomes_give_chance_although_rows_repeat(monkeypatch):
     X, y = random_rows(150, 0), np.random.default_rng(0).permutation(150) % 3 > 0
-    cohort = Cohort(np.repeat(X, 3, axis=0), np.repeat(y, 3).astype(int))
+    cohort = stored_cohort(np.repeat(X, 3, axis=0), np.repeat(y, 3).astype(int))
     settings = Settings(tuple(name for name in DEFAULT_MODELS if name != "mlp"), folds=3)
     honest = compare(settings, cohort).table("metrics", metric="auc")
     tuned = compare(replace(settings, models=("knn", "stacking:knn+dt"), tuning="grid"), cohort)
@@ -78,7 +79,7 @@ def test_too_few_cases_says_what_to_change(controls, folds, message):
     with pytest.raises(LungRiskError, match=message):
         compare(
             Settings(("lr",), folds=folds),
-            Cohort(random_rows(80, 0), (np.arange(80) >= controls).astype(int)),
+            stored_cohort(random_rows(80, 0), (np.arange(80) >= controls).astype(int)),
         )
 
 
@@ -91,7 +92,7 @@ def test_bad_settings_are_refused(bad):
 
 
 def test_a_patients_shap_values_sum_to_their_honest_prediction():
-    explained = explain_patient(shipped_run(), "lr", "balanced", 3)
+    explained = explain_patient(shipped_run(), survey(), "lr", "balanced", 3)
     predicted = 100 * shipped_run().evaluations["honest", "balanced"].scores["lr"][2]
     assert explained["shap"].sum() + explained["shap_base"][0] == pytest.approx(predicted, abs=0.01)
     assert np.corrcoef(explained["lime"], explained["shap"])[0, 1] > 0.7

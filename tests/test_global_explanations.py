@@ -14,13 +14,14 @@ from lungrisk.cli import main
 from lungrisk.explain.collinearity import vif
 from lungrisk.explain.permutation import permuted_predictions
 from lungrisk.explain.profiles import profiles
-from lungrisk.explain.shapley import shapley_values
-from lungrisk.patients.questions import SURVEY
+from lungrisk.patients.survey.columns import SURVEY
 from lungrisk.research import importance
-from lungrisk.research.card import SCORE as STACK
-from lungrisk.research.card import card_of
+from lungrisk.research.bundle_card import card_of
 from lungrisk.research.explanations import SCORE, explanations_of
+from lungrisk.scoring.table.shapley import shapley_values
 from lungrisk.ui.figures.beeswarm import beeswarm
+
+STACK = "monotone"
 
 
 class Wrapped(RegressorMixin, BaseEstimator):
@@ -99,7 +100,7 @@ def test_the_stored_permutation_importance_is_a_real_result(bundle, trained):
 
 
 def test_vif_is_statsmodels_and_the_uncentred_one_is_the_papers(bundle):
-    ours, design = vif(bundle.cohort.X).set_index("field"), sm.add_constant(bundle.cohort.X)
+    ours, design = vif(bundle.cohort).set_index("field"), sm.add_constant(bundle.cohort.X)
     assert ours["vif"].tolist() == pytest.approx([variance_inflation_factor(design, i) for i in range(1, 16)])
     five = ["smoking", "yellow_fingers", "coughing", "shortness_of_breath", "alcohol"]
     assert ours["vif_uncentred"][five].round(2).tolist() == [11.16, 19.08, 17.47, 18.78, 17.79]
@@ -113,7 +114,7 @@ def test_the_card_is_scikit_learns_on_the_out_of_fold_scores(bundle):
         pytest.approx(np.array([share, 100 * mean])) == card.calibration[["value", "mean_score"]].to_numpy().T
     )
 
-    at = card.at_threshold(70).set_index("metric")["value"]
+    at = card.at_thresholds(np.array([70])).set_index("metric")["value"]
     tn, fp, fn, tp = sk.confusion_matrix(y, scores >= 0.7).ravel() / repeats
     assert at[4:].tolist() == pytest.approx([tp, fp, fn, tn])
     assert at[2:4].tolist() == pytest.approx(sk.class_likelihood_ratios(y, scores >= 0.7))
@@ -126,12 +127,6 @@ def test_the_card_is_scikit_learns_on_the_out_of_fold_scores(bundle):
     assert card.subgroups.query("group == 'Female' and metric == 'auc'")["value"].item() == pytest.approx(
         theirs
     )
-
-
-@pytest.mark.parametrize("aim", [0.5, 0.8, 0.95, 1.0])
-def test_a_chosen_sensitivity_is_just_reached(bundle, aim):
-    card = card_of(bundle)
-    assert aim - 1e-9 <= card.at_threshold(card.threshold_for(aim))["value"][0] < aim + 0.01
 
 
 def test_a_sites_beeswarm_cannot_be_joined_into_patients(bundle):

@@ -5,7 +5,7 @@ import psutil
 import pytest
 
 from lungrisk import jobs
-from lungrisk.patients.cohort import survey
+from lungrisk.patients.survey import survey
 from lungrisk.research.settings import Settings
 
 COMPARE = "lungrisk.research.comparison:compare"

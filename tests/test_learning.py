@@ -24,22 +24,23 @@ from lungrisk.learning.models import MODELS
 from lungrisk.learning.pollination import pollinate
 from lungrisk.learning.resampling import resample
 from lungrisk.learning.validation import Validation, prepare
-from lungrisk.patients.cohort import survey
+from lungrisk.patients.survey import survey
 from tests.conftest import need
 
 X, y = survey().X, survey().y
-FOLDS = assign_folds(y, 10, 0, survey().patterns)
+FOLDS = assign_folds(y, 10, 0, survey().groups)
+FEATURES = survey().features
 
 
 @pytest.mark.parametrize("name", LEARNERS)
 def test_every_learner_is_seeded_and_gives_scores(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     need(LEARNERS[name].needs)
-    learner, problem = LEARNERS[name].candidates(1, seed=0)[0], Problem(X, y, FOLDS)
+    learner, problem = LEARNERS[name].candidates(1, seed=0)[0], Problem(X, y, FOLDS, features=FEATURES)
     first, second = (output(problem.train(learner, (0,)), X) for _ in range(2))
     assert (first == second).all()
     assert first.shape == y.shape and ((first >= 0) & (first <= 1)).all()
-    assert name == "always_cancer" or sk.roc_auc_score(y, first) > 0.8
+    assert name in ("always_cancer", "prevalence") or sk.roc_auc_score(y, first) > 0.8
     assert list(tmp_path.iterdir()) == []
 
 
@@ -54,7 +55,7 @@ def inner_splits(outer):
 @pytest.mark.parametrize("variant", ["actual", "balanced"])
 def test_voting_and_stacking_are_scikit_learns(variant):
     outer, models = (3,), [MODELS["voting"], MODELS["stacking"]]
-    validation = Validation(Problem(X, y, FOLDS, variant), models, [outer], Fits())
+    validation = Validation(Problem(X, y, FOLDS, variant, features=FEATURES), models, [outer], Fits())
     prepare([validation])
     smote = [SMOTE(random_state=0)] * (variant == "balanced")
     members = [(m.name, make_pipeline(*smote, MinMaxScaler(), m.make(0))) for m in models[0].members]
@@ -101,14 +102,14 @@ def test_a_folds_own_outcomes_do_not_reach_its_predictions():
     ]
     results = []
     for outcomes in (y, np.where(FOLDS.testing((2,)), 1 - y, y)):
-        problem = Problem(X, outcomes, FOLDS, "upsampled")
+        problem = Problem(X, outcomes, FOLDS, "upsampled", features=FEATURES, whole_categories=True)
         prepare([validation := Validation(problem, models, [(2,)], Fits(), lambda m: m.candidates(2, 0))])
         results.append([validation.cross_validated(model) for model in models])
     np.testing.assert_array_equal(*results)
 
 
 def test_repeated_patterns_share_a_fold():
-    assert len(set(zip(survey().patterns, FOLDS.of_row, strict=True))) == 133
+    assert len(set(zip(survey().groups, FOLDS.of_row, strict=True))) == 133
 
 
 def test_the_variants_have_the_papers_sizes():
@@ -116,6 +117,16 @@ def test_the_variants_have_the_papers_sizes():
         np.bincount(resample(X, y, variant, 0)[1]).tolist() for variant in ("actual", "balanced", "upsampled")
     ]
     assert sizes == [[39, 270], [270, 270], [1193, 1194]]
+
+
+@pytest.mark.parametrize("variant", ["balanced", "upsampled"])
+def test_honest_smote_keeps_categories_whole_whatever_a_numbers_unit(variant):
+    rng = np.random.default_rng(0)
+    rows = np.column_stack([rng.normal(size=(200, 2)), np.eye(3)[rng.integers(3, size=200)]])
+    outcomes, flags, units = (rng.random(200) < 0.1) * 1, [False, False, True, True, True], [1024, 1, 1, 1, 1]
+    made, _ = resample(rows, outcomes, variant, 0, flags=flags)
+    assert len(made) > 300 and np.isin(made[:, 2:], (0, 1)).all() and (made[:, 2:].sum(axis=1) == 1).all()
+    assert resample(rows * units, outcomes, variant, 0, flags=flags)[0] == pytest.approx(made * units)
 
 
 def test_signed_logistic_without_signs_is_logistic_regression():
@@ -148,7 +159,10 @@ def test_weighted_metrics_and_curves_are_scikit_learns(seed):
     theirs["composite"] = np.mean(list(theirs.values()))
     theirs["brier"] = sk.brier_score_loss(truth, scores, sample_weight=weights)
     theirs["specificity"] = sk.recall_score(truth, called, pos_label=0, sample_weight=weights)
-    assert {name: values[0] for name, values in ours.items()} == pytest.approx(theirs)
+    theirs["average_precision"] = sk.average_precision_score(truth, scores, sample_weight=weights)
+    theirs["log_loss"] = sk.log_loss(truth, scores.clip(1e-7, 1 - 1e-7), sample_weight=weights)
+    theirs["observed_expected"] = np.average(truth, weights=weights) / np.average(scores, weights=weights)
+    assert {name: ours[name][0] for name in theirs} == pytest.approx(theirs)
 
     curve = threshold_curve(truth, scores)
     assert np.allclose(

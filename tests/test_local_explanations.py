@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from lime.lime_tabular import LimeTabularExplainer
 
 from lungrisk import assess
-from lungrisk.explain.lime import KERNEL_WIDTH, lime_for
-from lungrisk.explain.shapley import shapley_values
-from lungrisk.patients.questions import SURVEY
-from lungrisk.scoring.table import RiskTable
+from lungrisk.patients.survey.columns import SURVEY
+from lungrisk.scoring.table.lime import KERNEL_WIDTH, lime_for
+from lungrisk.scoring.table.risk_table import RiskTable
+from lungrisk.scoring.table.shapley import shapley_values
 from tests.conftest import as_answers, random_rows
 
 

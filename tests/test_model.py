@@ -14,17 +14,17 @@ from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from lungrisk import LungRiskError, files
 from lungrisk.paths import MODELS
-from lungrisk.patients.cohort import SURVEY_FILE, survey
-from lungrisk.patients.questions import BINARY
+from lungrisk.patients.survey import SURVEY_FILE, survey
+from lungrisk.patients.survey.columns import BINARY
 from lungrisk.scoring.bundle import load_bundle
-from lungrisk.scoring.table import patients_aged
+from lungrisk.scoring.table.risk_table import patients_aged
 from tests.conftest import random_rows
 
 
 def test_the_survey_is_the_published_file():
     assert hashlib.sha256(SURVEY_FILE.read_bytes()).hexdigest().startswith("77e4f763ab845eae865907c3014088be")
     published = pd.read_csv(SURVEY_FILE)
-    assert (len(survey()), survey().y.sum(), len(set(survey().patterns))) == (309, 270, 133)
+    assert (len(survey()), survey().y.sum(), len(set(survey().groups))) == (309, 270, 133)
     assert (survey().X[:, 2:] == published.iloc[:, 2:15] - 1).all(axis=None)
 
 

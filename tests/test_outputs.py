@@ -13,7 +13,7 @@ import pytest
 from lungrisk.cli import main, train
 from lungrisk.cli.folder import LEDGER
 from lungrisk.paths import MODELS
-from lungrisk.patients.cohort import SURVEY_FILE
+from lungrisk.patients.survey import SURVEY_FILE
 from lungrisk.scoring.bundle import load_bundle
 from tests.conftest import random_list
 

@@ -1,19 +1,18 @@
 """Validating and training on a site's own patients."""
 
-import shutil
 import zipfile
-from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
-from streamlit.testing.v1 import AppTest
 
 from lungrisk import assess
 from lungrisk.cli import main
-from lungrisk.paths import MODELS, ROOT
-from lungrisk.patients.cohort import SURVEY_FILE
+from lungrisk.clinical.referral import FIELDS
+from lungrisk.cohorts.example import invented_cohort
 from lungrisk.patients.questions import QUESTIONS
+from lungrisk.patients.survey import SURVEY_FILE
 from lungrisk.scoring.bundle import load_bundle
 from tests.conftest import random_cohort
 
@@ -51,47 +50,13 @@ def test_the_shipped_external_check_is_of_the_shipped_model(bundle):
     assert "NHANES" in bundle.external_check and bundle.validation.meta["chance_auc"] >= 0.8
 
 
-def test_a_validation_from_the_first_release_is_still_quoted(tmp_path):
-    shutil.copy(MODELS / "model.zip", tmp_path)
-    shutil.copy(Path(__file__).parent / "format1" / "validation.zip", tmp_path)
-    assert "the AUC was 0.65 for the score and 0.69 for age" in load_bundle(tmp_path).external_check
-
-
 @pytest.mark.parametrize(
-    ("command", "needed"), [("train", "at least 20 people"), ("validate", "at least 5 people")]
+    ("command", "needed"), [("train", "at least 10 people"), ("validate", "at least 5 people")]
 )
 def test_too_few_cases_is_refused_with_the_count_needed(site, tmp_path, capsys, command, needed):
     site[1].assign(lung_cancer=[1] * 4 + [0] * 146).to_csv(tmp_path / "few.csv", index=False)
     assert main([command, str(tmp_path / "few.csv"), "--out", str(tmp_path / "out")]) == 1
     assert needed in capsys.readouterr().err
-
-
-def test_a_sites_bundle_is_served_and_holds_no_identifier(site, tmp_path, capsys, monkeypatch):
-    assert main(["train", str(site[0]), "--out", str(tmp_path)]) == 0
-    assert "Left out 1 of 150 rows. The first is row 2" in capsys.readouterr().err
-    with zipfile.ZipFile(tmp_path / "model.zip") as zipped:
-        assert not any(
-            word in zipped.read(name)
-            for name in zipped.namelist()
-            for word in (b"Confidential", b"bmi", b'"id"')
-        )
-    result = assess({"age": 60, "wheezing": True, "allergy": True}, model=tmp_path)
-    assert next(iter(result.lime)) == "wheezing" and "149-person cohort" in result.results[1].verdicts[0]
-    assert load_bundle(tmp_path).external_check == ""
-
-    monkeypatch.setenv("LUNGRISK_MODEL", str(tmp_path))
-    for page, key in (("explanations", "explanations_tab"), ("card", "card_tab")):
-        app = (
-            AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
-            .run()
-            .switch_page(f"pages/{page}.py")
-            .run()
-        )
-        for tab in [tab.label for tab in app.tabs]:
-            app.session_state[key] = tab
-            text = " ".join(element.value for kind in (app.run().markdown, app.header) for element in kind)
-            assert not app.error and not app.exception
-            assert "309" not in text and "Patient 1" not in text
 
 
 def test_a_comparison_takes_a_cohort(site, tmp_path):
@@ -111,5 +76,55 @@ def test_a_comparison_takes_a_cohort(site, tmp_path):
         )
         == 0
     )
-    assert pd.read_csv(tmp_path / "variants.csv")["rows"].tolist() == [149]
+    assert pd.read_csv(tmp_path / "variants.csv")["rows"].tolist() == [150]
     assert "Paper reports" not in (tmp_path / "leakage.csv").read_text()
+
+
+def validated(path, out, *options):
+    assert main(["validate", str(path), "--out", str(out), *options]) == 0
+    return pd.read_csv(out / "metrics.csv").set_index(["model", "metric"])["value"]
+
+
+def test_a_column_of_predictions_is_validated_in_chosen_subgroups(tmp_path):
+    table = invented_cohort(2000, seed=5)
+    y = table["Lung cancer"] == "yes"
+    table["Mine"] = (np.random.default_rng(0).beta(1, 30, 2000) + 0.02 * y).round(4)
+    table.loc[:9, "Sex"] = "see notes"
+    table.to_csv(path := tmp_path / "cohort.csv", index=False)
+    figures = validated(path, tmp_path / "out", "--prediction", "Mine", "--subgroups", "Route")
+    assert figures["prediction", "auc"] == pytest.approx(roc_auc_score(y, table["Mine"]))
+    assert figures["prediction", "observed_expected"] == pytest.approx(y.sum() / table["Mine"].sum())
+    groups = pd.read_csv(tmp_path / "out" / "subgroups.csv").query("metric == 'auc'").set_index("group")
+    gp = table["Route"] == "GP"
+    assert groups["people"].sum() == 2000
+    assert groups["value"]["Route: GP"] == pytest.approx(roc_auc_score(y[gp], table["Mine"][gp]))
+
+
+@pytest.mark.parametrize(("name", "column"), [("chance", "chance_12m"), ("plco", "plco_6y")])
+def test_a_published_model_is_validated_on_the_figures_that_a_list_gets(tmp_path, name, column):
+    patients = random_cohort(600, seed=4).query("ever_smoked == 'yes'")
+    patients = patients.assign(**dict.fromkeys({*FIELDS} - {"age", "smoking", "ever_smoked"}, "no"))
+    patients = patients.query("55 <= age <= 74 and cigarettes_per_day != ''")
+    patients = patients.assign(coughing="yes" if name == "chance" else "no")
+    patients.to_csv(path := tmp_path / "cohort.csv", index=False)
+    assert main(["score", str(path), "--out", str(tmp_path / "scored.csv")]) == 0
+    scored = pd.read_csv(tmp_path / "scored.csv")
+    assert validated(path, tmp_path / "out", "--prediction", name)[name, "auc"] == pytest.approx(
+        roc_auc_score(scored["lung_cancer"], scored[column]), abs=0.005
+    )
+
+
+def test_the_command_trains_on_chosen_columns_and_keeps_no_identifier(tmp_path, capsys):
+    table = invented_cohort(1500, seed=6).rename(columns={"Patient ID": "Who", "Lung cancer": "Result"})
+    table.assign(Result=table["Result"].map({"yes": "C34", "no": "clear"}), Who="Q" + table["Who"]).to_csv(
+        path := tmp_path / "cohort.csv", index=False
+    )
+    options = "--id Who --outcome Result --positive C34 --features Age,Haemoglobin,Stage --direction Haemoglobin=down"
+    assert main(["train", str(path), *options.split(), "--out", str(tmp_path / "model")]) == 0
+    assert "The audit left out Stage" in capsys.readouterr().err
+    bundle = load_bundle(tmp_path / "model")
+    assert bundle.model.names == ["age", "Haemoglobin"] and bundle.cases == (table["Result"] == "yes").sum()
+    with zipfile.ZipFile(tmp_path / "model" / "model.zip") as zipped:
+        assert not any(b"Q000" in zipped.read(name) for name in zipped.namelist())
+    risks = [assess({"age": 60, "Haemoglobin": value}, tmp_path / "model").score for value in range(8, 19)]
+    assert risks == sorted(risks, reverse=True) and risks[0] > risks[-1]

@@ -19,6 +19,17 @@ def opened(page):
     )
 
 
+def texts_of_every_tab(page, **state):
+    app, texts = opened(page), []
+    for name, value in state.items():
+        app.session_state[name] = value
+    for tab in [tab.label for tab in app.run().tabs]:
+        app.session_state[f"{page}_tab"] = tab
+        texts += [element.value for kind in (app.run().markdown, app.header) for element in kind]
+        assert not app.error and not app.exception, tab
+    return " ".join(texts)
+
+
 @pytest.mark.parametrize("page", [page for section in PAGES.values() for page in section])
 def test_every_tab_runs(page):
     app = opened(page)

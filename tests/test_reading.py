@@ -11,12 +11,12 @@ import xlsxwriter
 
 from lungrisk import LungRiskError
 from lungrisk.cli import main
+from lungrisk.cohorts.building import prepare_cohort
 from lungrisk.errors import Remedy
-from lungrisk.patients.cohort import SURVEY_FILE, survey
-from lungrisk.patients.labelled import labelled
 from lungrisk.patients.questions import OUTCOME, QUESTIONS
 from lungrisk.patients.reading import Reading, Vocabulary, read_patients
 from lungrisk.patients.schema import Feature
+from lungrisk.patients.survey import SURVEY_FILE, survey
 from lungrisk.ui.lists.samples import template
 from tests.patient_files import actions, read, scored
 
@@ -227,7 +227,7 @@ def test_the_outcome_has_its_own_codes_and_is_asked_about_only_where_it_is_used(
     assert actions(text, coding="1/2") == ["none", "none"]
     with pytest.raises(LungRiskError, match="which means cancer"):
         read(text, coding="1/2", needs_outcome=True)
-    assert read(text, coding="1/2", outcome_coding="2/1", needs_outcome=True).outcomes.values.tolist() == [
+    assert read(text, coding="1/2", positive="1", needs_outcome=True).outcomes.values.tolist() == [
         1,
         0,
     ]
@@ -235,7 +235,7 @@ def test_the_outcome_has_its_own_codes_and_is_asked_about_only_where_it_is_used(
 
 def test_the_published_survey_reads_as_the_survey():
     file = read(SURVEY_FILE.read_bytes(), needs_outcome=True)
-    assert labelled(file, to_train=True).cohort.fingerprint == survey().fingerprint
+    assert prepare_cohort(file).cohort is survey()
 
 
 def test_a_saved_reading_serves_next_months_file_and_holds_no_patients_text(tmp_path, capsysbinary):

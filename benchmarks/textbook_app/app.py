@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from benchmarks.textbook import lime_explainer, score_and_explain
-from lungrisk.patients.questions import BINARY
+from lungrisk.patients.survey.columns import BINARY
 
 
 @st.cache_resource

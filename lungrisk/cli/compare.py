@@ -1,6 +1,7 @@
 """`lungrisk compare`."""
 
 from argparse import Namespace
+from dataclasses import replace
 
 from lungrisk.archive import pack
 from lungrisk.cli.folder import OutFolder
@@ -11,13 +12,14 @@ from lungrisk.research.comparison import compare
 from lungrisk.research.export import all_tables
 from lungrisk.research.patient_explanation import explain_patient
 from lungrisk.research.run import FILE_NAME, KIND, Run
-from lungrisk.research.settings import PROTOCOLS, Settings
+from lungrisk.research.settings import PROTOCOLS, Settings, default_models
 
 
 def run(arguments: Namespace) -> None:
     protocols = tuple(PROTOCOLS) if arguments.protocol == "all" else (arguments.protocol,)
     settings = Settings(**given(arguments, Settings), protocols=protocols)
-    cohort = training_cohort(arguments.data, arguments)
+    cohort, _ = training_cohort(arguments.data, arguments)
+    settings = replace(settings, models=arguments.models or default_models(cohort.is_survey))
     out = OutFolder(arguments.out, "compare", FILE_NAME, [arguments.data, arguments.reading])
     out.prepare((FILE_NAME, KIND), not arguments.archive_only)
     saved = arguments.out / FILE_NAME
@@ -27,7 +29,9 @@ def run(arguments: Namespace) -> None:
         out.save(FILE_NAME, result.archive)
         if arguments.explain:
             model = "stacking" if "stacking" in settings.models else settings.models[0]
-            explained = explain_patient(result, model, settings.variants[0], arguments.explain, progress)
+            explained = explain_patient(
+                result, cohort, model, settings.variants[0], arguments.explain, progress
+            )
             result.archive.tables.update(pack({"patient_explanation": explained}))
             out.save(FILE_NAME, result.archive)
     if not arguments.archive_only:
@@ -35,7 +39,12 @@ def run(arguments: Namespace) -> None:
 
     for failure in result.table("failures").itertuples():
         tell(f"{failure.model} on {failure.variant}: {failure.reason}")
+    shown = (
+        ["accuracy", "mcc", "auc", "brier"]
+        if cohort.is_survey
+        else ["auc", "average_precision", "log_loss", "recall", "specificity"]
+    )
     for protocol, variant in result.evaluations:
-        board = tables.leaderboard(result, protocol, variant)[["model", "accuracy", "mcc", "auc", "brier"]]
+        board = tables.leaderboard(result, protocol, variant)[["model", *shown]]
         print(f"\n{PROTOCOLS[protocol]}, {variant}\n{board.to_string(index=False, float_format='%.3f')}")
     print(f"\nMade {result.archive.meta['fits_made']:,} fits. Wrote to {arguments.out}.")

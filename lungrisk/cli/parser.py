@@ -72,10 +72,51 @@ def _reading_options() -> argparse.ArgumentParser:
     codings = ["0/1", "1/2", "2/1", "1/0"]
     option("--coding", choices=codings, help="the numbers for no/yes, where a column leaves them open")
     option("--sex-coding", choices=codings, help="the numbers for female/male")
-    option("--outcome-coding", choices=codings, help="the numbers for no cancer/cancer")
+    option("--id", metavar="COLUMN", help="the patient identifier; one patient's rows share a fold")
+    option("--outcome", metavar="COLUMN", help="in a cohort; default: lung_cancer")
+    option(
+        "--positive", metavar="VALUE", help="the outcome's value for cancer, if it is not yes or 1 beside 0"
+    )
     option("--date-order", choices=["dmy", "mdy"], help="where the dates leave it open")
     option("--on", type=_day, metavar="DATE", help="the day on which ages are counted (today)")
     return reading
+
+
+def _direction(text: str) -> tuple[str, int]:
+    name, _, word = text.rpartition("=")
+    signs = {"up": 1, "down": -1, "free": 0}
+    if not name or word not in signs:
+        raise argparse.ArgumentTypeError(f"expected FEATURE=up, down or free, got {text!r}")
+    return name.strip(), signs[word]
+
+
+def _probability(text: str) -> float:
+    if not 0 < float(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected a probability between 0 and 1, such as 0.03, got {text}")
+    return float(text)
+
+
+def _cohort_options() -> argparse.ArgumentParser:
+    cohort = argparse.ArgumentParser(add_help=False)
+    option = cohort.add_argument_group("what a model learns from").add_argument
+    option(
+        "--features",
+        type=_names,
+        metavar="A,B",
+        help="columns, or all; default: the questions that LungRisk knows",
+    )
+    option(
+        "--direction",
+        type=_direction,
+        action="append",
+        default=[],
+        metavar="FEATURE=up",
+        help="or down, or free",
+    )
+    option(
+        "--trust", type=_names, default=[], metavar="A,B", help="features to use despite the leakage audit"
+    )
+    return cohort
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -91,7 +132,11 @@ def _parser() -> argparse.ArgumentParser:
     saved.add_argument("--archive-only", action="store_true", help="write the saved run and no CSV files")
     study = argparse.ArgumentParser(add_help=False, parents=[out, seed, saved])
     study.add_argument("--fresh", action="store_true", help="reuse nothing from earlier runs")
-    reading = _reading_options()
+    reading, cohort = _reading_options(), _cohort_options()
+    threshold = argparse.ArgumentParser(add_help=False)
+    threshold.add_argument(
+        "--threshold", type=_probability, metavar="P", help="from here a prediction is positive"
+    )
 
     parser = argparse.ArgumentParser(
         prog="lungrisk",
@@ -107,25 +152,29 @@ def _parser() -> argparse.ArgumentParser:
 
     score = command("score", "assess every patient in a CSV, TSV or Excel file", reading)
     score.add_argument("file", type=Path, metavar="FILE")
-    score.add_argument("--explain", action="store_true", help="add each answer's LIME and Shapley points")
+    score.add_argument("--explain", action="store_true", help="add each answer's LIME and Shapley values")
     score.add_argument(
         "-o", "--out", type=Path, help="a .csv, .tsv or .xlsx file to write (default: standard output)"
     )
 
-    validate = command("validate", "measure the model on a file with outcomes", out, saved, reading)
+    validate = command("validate", "measure a model on a file with outcomes", out, saved, threshold, reading)
     validate.add_argument("cohort", type=Path, metavar="COHORT")
+    validate.add_argument("--prediction", metavar="COLUMN", help="your own probabilities, or chance, or plco")
+    validate.add_argument("--subgroups", type=_names, metavar="A,B", help="columns; default: sex and age")
     validate.add_argument("--name", default="another cohort", help="what the pages call the cohort")
     validate.add_argument("--note", default="", help="a caveat for the model card")
 
-    train = command("train", "fit the monotone stack and write a model bundle", out, seed, reading)
+    train = command("train", "fit the stack and write a model bundle", out, seed, reading, cohort)
     train.add_argument("cohort", type=Path, nargs="?", metavar="COHORT", help="default: the survey")
     train.add_argument(
-        "--paper-models", action="store_true", help="also explain the paper's voting and stacking"
+        "--paper-models", action="store_true", help="on the survey, also explain the paper's ensembles"
     )
 
     command("explain", "write the global explanations and the model card as tables", out)
 
-    compare = command("compare", "compare models on the three dataset variants", study, reading)
+    compare = command(
+        "compare", "compare models on the three dataset variants", study, threshold, reading, cohort
+    )
     compare.add_argument("--data", type=Path, metavar="COHORT", help="default: the survey")
     compare.add_argument(
         "--models", type=_names, metavar="A,B", help="names, or an ensemble like stacking:lr+rf"

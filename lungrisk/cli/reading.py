@@ -7,14 +7,18 @@ from pathlib import Path
 
 from lungrisk.cli.output import tell
 from lungrisk.cli.remedies import with_remedy
+from lungrisk.cohorts.building import ALL, Design, prepare_cohort
+from lungrisk.cohorts.describing import events_note
 from lungrisk.errors import LungRiskError
 from lungrisk.files import replacing, same_file
-from lungrisk.patients.cohort import Cohort, survey
-from lungrisk.patients.labelled import labelled
-from lungrisk.patients.questions import OUTCOME
-from lungrisk.patients.reading import Hints, PatientFile, Reading, read_patients
+from lungrisk.patients.cohort import Cohort
+from lungrisk.patients.questions import OUTCOME, QUESTIONS
+from lungrisk.patients.reading import Hints, PatientFile, Reading, read_patients, vocabulary_for
 from lungrisk.patients.reading.codes import CODES
 from lungrisk.patients.reading.reading import KEEP, MAX_BYTES
+from lungrisk.patients.reading.vocabulary import IDENTIFIER
+from lungrisk.patients.schema import Schema
+from lungrisk.patients.survey import survey
 
 
 def _load(path: Path) -> Reading:
@@ -30,7 +34,7 @@ def _given(arguments: Namespace) -> Reading:
     reading = _load(arguments.reading) if arguments.reading else Reading()
     layout = {"sheet": arguments.sheet, "header_row": arguments.header_row, "encoding": arguments.encoding}
     reading = replace(reading, **{part: value for part, value in layout.items() if value is not None})
-    codings = {"sex": arguments.sex_coding, OUTCOME.name: arguments.outcome_coding}
+    codings = {"sex": arguments.sex_coding, OUTCOME.name: arguments.positive}
     for header, column in reading.columns.items():
         coding = codings.get(str(column.role), arguments.coding)
         if coding and {"yes", "male"} & {column.values.get(code) for code in CODES}:
@@ -38,6 +42,8 @@ def _given(arguments: Namespace) -> Reading:
             reading = replace(reading, columns={**reading.columns, header: replace(column, values=others)})
     for header, role in arguments.column:
         reading = reading.with_role(header, role or KEEP)
+    for header, role in ((arguments.id, IDENTIFIER), (arguments.outcome, OUTCOME.name)):
+        reading = reading.with_role(header, role) if header else reading
     for header, value, answer in arguments.value:
         reading = reading.with_values(header.strip(), {value: answer.strip().lower()})
     return reading
@@ -57,28 +63,40 @@ def _save(reading: Reading, path: Path, output: Path) -> None:
         file.write(reading.to_bytes())
 
 
-def patient_file(path: Path, arguments: Namespace, needs_outcome: bool = False) -> PatientFile:
+def patient_file(
+    path: Path,
+    arguments: Namespace,
+    schema: Schema = QUESTIONS,
+    needs_outcome: bool = False,
+    brief: bool = False,
+) -> PatientFile:
+    """`brief` leaves out the warnings on unread columns, for a command in which they are features."""
     hints = Hints(
         arguments.coding,
         arguments.sex_coding,
-        arguments.outcome_coding,
+        arguments.positive,
         arguments.date_order,
         arguments.on or datetime.date.today(),
     )
-    file = read_patients(path, _given(arguments), hints, needs_outcome)
+    file = read_patients(path, _given(arguments), hints, needs_outcome, vocabulary_for(schema))
     tell(
         " ".join(file.notes),
         *file.sheet.left_out,
-        *(with_remedy(warning.message, warning.remedy) for warning in file.warnings),
+        *(with_remedy(warning.message, warning.remedy) for warning in file.warnings if not brief),
     )
+    if arguments.id and arguments.id not in file.sheet.cells:
+        raise LungRiskError(f"The file has no column {arguments.id!r}.")
     if arguments.save_reading:
         _save(file.reading, arguments.save_reading, arguments.out)
     return file
 
 
-def training_cohort(path: Path | None, arguments: Namespace) -> Cohort:
+def training_cohort(path: Path | None, arguments: Namespace) -> tuple[Cohort, str]:
+    """With the name of its outcome."""
     if path is None:
-        return survey()
-    usable = labelled(patient_file(path, arguments, needs_outcome=True), to_train=True)
-    tell(usable.note, usable.warning)
-    return usable.cohort
+        return survey(), OUTCOME.label
+    features = arguments.features and (ALL if arguments.features == [ALL] else tuple(arguments.features))
+    design = Design(features, dict(arguments.direction), tuple(arguments.trust))
+    prepared = prepare_cohort(patient_file(path, arguments, needs_outcome=True, brief=True), design)
+    tell(*prepared.notes, events_note(prepared.cohort))
+    return prepared.cohort, prepared.outcome

@@ -8,13 +8,13 @@ from typing import TypeVar, cast
 
 from lungrisk.clinical.advice import advise
 from lungrisk.clinical.referral import referrals
-from lungrisk.clinical.results import MODELS, ChanceModel, ScreeningModel, SurveyModel
+from lungrisk.clinical.results import MODELS, ChanceModel, FittedModel, ScreeningModel
 from lungrisk.clinical.results.screening import Screening
 from lungrisk.clinical.results.types import Model, Result
 from lungrisk.errors import LungRiskError
-from lungrisk.explain.what_if import Change
 from lungrisk.patients.answers import Patients, one_patient
 from lungrisk.scoring.bundle import BANDS, Bundle, load_bundle
+from lungrisk.scoring.model import Change
 
 DISCLAIMER = "LungRisk is a research aid, not a validated medical device."
 Kind = TypeVar("Kind", bound=Model)
@@ -33,14 +33,14 @@ class Assessment:
         self.action = self.advice.action
         self._models = {kind: kind(patient, found, bundle) for kind in MODELS}
 
-        #: The survey model's points, and the range that the unknown answers allow. None outside ages 18 to 100.
+        #: The bundle's model out of 100, and the range that the unknown answers allow. None where it has no figure.
         self.score: float | None = None
         self.score_min: float | None = None
         self.score_max: float | None = None
         self.band: str | None = None
-        if (survey := self._model(SurveyModel)).scored[0]:
-            self.score, self.score_min, self.score_max = (float(part[0]) for part in survey.scores[:3])
-            self.band = BANDS[survey.scores.band[0]]
+        if (fitted := self._model(FittedModel)).scored[0]:
+            self.score, self.score_min, self.score_max = (float(part[0]) for part in fitted.scores[:3])
+            self.band = BANDS[fitted.scores.band[0]]
 
     def __repr__(self) -> str:
         return f"Assessment(action={self.action.value!r}, chance={self.chance_text!r})"
@@ -79,22 +79,22 @@ class Assessment:
 
     @cached_property
     def lime(self) -> dict[str, float]:
-        """Points of the score for each answered survey question, the largest first."""
-        return self._model(SurveyModel).lime()
+        """For each of the model's inputs, in its `unit`, the largest first."""
+        return self._model(FittedModel).lime()
 
     @cached_property
     def lime_fit(self) -> float | None:
         """The share of the score's variation near this patient that the LIME bars explain (R²)."""
-        return self._model(SurveyModel).lime_fit()
+        return self._model(FittedModel).lime_fit()
 
     @cached_property
     def shap(self) -> dict[str, float]:
-        """Points for each answered survey question. With `bundle.table.mean` they sum to the score."""
-        return self._model(SurveyModel).shap()
+        """The same. With `bundle.model.base` they sum to the score, or to a tree stack's log-odds."""
+        return self._model(FittedModel).shap()
 
     @cached_property
     def what_if(self) -> list[Change]:
-        return self._model(SurveyModel).what_if()
+        return self._model(FittedModel).what_if()
 
 
 def _unless_nan(value: float) -> float | None:
@@ -107,7 +107,8 @@ def assess(answers: Mapping[str, object], model: str | Path | None = None) -> As
     `model` is the folder of a bundle from `lungrisk train`. Raises `LungRiskError`, a `ValueError`,
     for an unknown field, a bad value or contradictory answers.
     """
-    bundle, (patient, faults) = load_bundle(model), one_patient(answers)
+    bundle = load_bundle(model)
+    patient, faults = one_patient(answers, schema=bundle.schema)
     if faults:
         raise LungRiskError("; ".join(fault.worded({}) for fault in faults))
     if math.isnan(patient.answers["age"][0]):

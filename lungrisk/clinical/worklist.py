@@ -7,7 +7,7 @@ import pandas as pd
 
 from lungrisk.clinical.advice import criteria_met, reasons
 from lungrisk.clinical.referral import ACTIONS, Referrals, facts_in, fields_of, referrals
-from lungrisk.clinical.results import MODELS, SurveyModel
+from lungrisk.clinical.results import MODELS, FittedModel
 from lungrisk.patients.reading import PatientFile, distinct
 from lungrisk.scoring.bundle import Bundle
 
@@ -35,7 +35,7 @@ def assess_file(file: PatientFile, bundle: Bundle, explain: bool = False) -> pd.
     explanations = {}
     for model in models:
         columns |= model.columns()
-        if explain and isinstance(model, SurveyModel):
+        if explain and isinstance(model, FittedModel):
             explanations = model.explanation_columns()
     columns["caveat"] = _joined({text: rows for model in models for text, rows in model.caveats().items()})
     first = {name: columns[name] for name in _FIRST}
@@ -50,10 +50,16 @@ def _worded(keys: np.ndarray, words: Callable[[int], str]) -> pd.Categorical:
 
 
 def _joined(remarks: Mapping[str, np.ndarray]) -> pd.Categorical:
-    keys = sum(rows.astype(np.int64) << bit for bit, rows in enumerate(remarks.values()))
-    return _worded(
-        np.asarray(keys), lambda key: " ".join(t for bit, t in enumerate(remarks) if key >> bit & 1)
-    )
+    """For each patient, the remarks that apply to them."""
+    keys, texts = np.zeros(len(next(iter(remarks.values()))), np.int64), [""]
+    for remark, rows in remarks.items():
+        if rows.any():
+            keys, distinct_keys = pd.factorize(2 * keys + rows)
+            texts = [
+                f"{texts[key // 2]} {remark}".lstrip() if key % 2 else texts[key // 2]
+                for key in distinct_keys
+            ]
+    return pd.Categorical.from_codes(keys, texts)
 
 
 def _reasons(found: Referrals) -> pd.Categorical:

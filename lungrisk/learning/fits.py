@@ -3,10 +3,11 @@
 import hashlib
 import time
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,10 @@ from lungrisk.learning.folds import Folds, LeftOut
 from lungrisk.learning.learners import Learner
 from lungrisk.learning.parallel import in_parallel
 from lungrisk.learning.resampling import resample
+from lungrisk.patients.schema import Feature
 from lungrisk.progress import Progress, silent
+
+_ROWS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,25 +32,61 @@ class Problem:
     seed: int = 0
     #: The rows that may be trained on, where a learning curve thins them.
     usable: np.ndarray | bool = True
+    #: The first columns of `X`. Without them, `X` is complete and numeric already.
+    features: tuple[Feature, ...] | None = None
+    #: The models whose log-odds are the last columns of `X`.
+    published: tuple[str, ...] = ()
+    #: Whether SMOTE sees scaled rows and keeps categories whole, which the paper's does not.
+    whole_categories: bool = False
+    #: Whether settings, members and weights are chosen by log-loss. The papers go by accuracy.
+    by_log_loss: bool = False
 
     @cached_property
     def key(self) -> str:
         rows = np.column_stack([self.X, self.y, self.folds.of_row, self.training(())]).astype("<f8")
-        return f"{hashlib.sha256(rows.tobytes()).hexdigest()} {self.variant} {self.seed}"
+        whole = " whole" if self.whole_categories and self.variant != "actual" else ""
+        # The survey has one schema, and a site can give the same rows another.
+        schema = [(f.kind, f.direction) for f in self.features or ()] if self.by_log_loss else ""
+        return f"{hashlib.sha256(rows.tobytes()).hexdigest()} {self.variant}{whole} {self.seed}{schema}"
 
     def training(self, left_out: LeftOut) -> np.ndarray:
         return self.folds.training(left_out) & self.usable
 
     def train(self, learner: Learner, left_out: LeftOut) -> Any:
-        """A fitted pipeline: resampling, min-max scaling and the learner, on the training rows alone."""
+        """A fitted pipeline: encoding, resampling, min-max scaling and the learner, on the training rows alone."""
         from sklearn.pipeline import make_pipeline
         from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
 
+        from lungrisk.learning.encoding import Encoder
+        from lungrisk.learning.estimators import Reweighted
+
         rows = self.training(left_out)
-        X, y = resample(self.X[rows], self.y[rows], self.variant, self.seed, rows.mean())
-        steps = [FunctionTransformer(itemgetter(np.s_[:, : learner.inputs]))] if learner.inputs else []
-        steps += [MinMaxScaler()] if learner.scaled else []
-        return make_pipeline(*steps, learner.make(self.seed)).fit(X, y)
+        if learner.is_fixed:
+            return make_pipeline(learner.make(self.seed)).fit(self.X[rows], self.y[rows])
+        if self.features is None:
+            steps = [FunctionTransformer(itemgetter(np.s_[:, : learner.inputs]))] if learner.inputs else []
+            steps += [MinMaxScaler()] if learner.scaled else []
+            return make_pipeline(*steps, learner.make(self.seed)).fit(self.X[rows], self.y[rows])
+
+        share, rates = rows.mean(), _sampling_rates(self.y, learner.most_rows)
+        rows &= np.random.default_rng(self.seed).random(len(rows)) < rates[self.y]
+        encoder = Encoder(self.features).fit(self.X[rows])
+        flags = [column.is_flag for column in encoder.columns_] if self.whole_categories else None
+        X, y = resample(encoder.transform(self.X[rows]), self.y[rows], self.variant, self.seed, share, flags)
+        estimator = learner.make(self.seed, encoder.columns_, int(np.bincount(self.y[rows]).min()))
+        fitted = make_pipeline(*([MinMaxScaler()] if learner.scaled else []), estimator).fit(X, y)
+        steps = [step for _, step in fitted.steps]
+        # SMOTE's mix is meant, and a stack's meta-learner finds its own level.
+        if rates[0] != rates[1] and self.variant == "actual" and not learner.summed_as:
+            steps[-1] = Reweighted(estimator, rates[0] / rates[1])
+        return make_pipeline(encoder, *steps)
+
+
+def _sampling_rates(y: np.ndarray, most_rows: int) -> np.ndarray:
+    """The share to keep of each outcome's rows. The rarer may fill half the sample, and the other the rest."""
+    counts = np.bincount(y, minlength=2)
+    kept = min(counts.min(), most_rows // 2)
+    return (np.where(np.arange(2) == counts.argmin(), kept, most_rows - kept) / counts.clip(1)).clip(max=1)
 
 
 def output(estimator: Any, X: np.ndarray) -> np.ndarray:
@@ -71,6 +111,8 @@ class Fitted(NamedTuple):
     seconds: float
     #: For a network: its log-loss on the training rows and on the others, in turn, as the epochs go by.
     losses: tuple[float, ...] = ()
+    #: Only for the outer fits of the learners that `Fits` was told to keep.
+    pipeline: Any = None
 
 
 class FitFailed(Exception):
@@ -80,7 +122,8 @@ class FitFailed(Exception):
 class Fits:
     """The predictions of the fits made so far, by key."""
 
-    def __init__(self, known: dict[str, Fitted] | None = None) -> None:
+    def __init__(self, known: dict[str, Fitted] | None = None, keep: Collection[Learner] = ()) -> None:
+        self._keep = {learner.signature for learner in keep}
         self._known = dict(known or {})
         self._failed: dict[str, str] = {}
         #: The fits that have been asked for, whether computed here or known before.
@@ -102,7 +145,7 @@ class Fits:
         for fit in missing.values():
             tasks[fit.left_out, fit.problem, fit.learner.stage or fit.learner.signature].append(fit)
         # Fold by fold, cheap and dear learners alternate, so the share done predicts the time left.
-        calls = [(tasks[name],) for name in sorted(tasks, key=lambda name: name[0])]
+        calls = [(tasks[name], self._keep) for name in sorted(tasks, key=lambda name: name[0])]
         for results in in_parallel(_run, calls, progress, f"Making {len(missing):,} fits"):
             for key, result in results.items():
                 if isinstance(result, str):
@@ -122,27 +165,28 @@ def _losses(pipeline: Any, fit: Fit) -> tuple[float, ...]:
     )
 
 
-def _run(fits: list[Fit]) -> dict[str, Fitted | str]:
+def _run(fits: list[Fit], keep: Collection[str]) -> dict[str, Fitted | str]:
     from sklearn import config_context
 
     results: dict[str, Fitted | str] = {}
     for fit in fits:
         problem, learner, left_out = fit
         try:
-            learner.make(problem.seed)  # Imports its library, which is no part of the fit's time.
+            resolve_name(learner.estimator)  # Imports its library, which is no part of the fit's time.
             with config_context(assume_finite=True, skip_parameter_validation=True):
                 started = time.perf_counter()
                 pipeline = problem.train(learner, left_out)
                 seconds = time.perf_counter() - started
                 rows = ~problem.folds.training(left_out) | (len(left_out) <= 1)
                 predictions = np.full(len(rows), np.nan, np.float32)
-                predictions[rows] = output(pipeline, problem.X[rows])
+                for part in np.array_split(np.flatnonzero(rows), 1 + rows.sum() // _ROWS_AT_ONCE):
+                    predictions[part] = output(pipeline, problem.X[part])
             if np.isnan(predictions[rows]).any():
                 raise ValueError("its predictions are not numbers")
             # A stage that another learner has fitted still counts towards this one's time.
-            results[fit.key] = Fitted(
-                predictions, seconds + getattr(pipeline[-1], "reused_seconds_", 0), _losses(pipeline, fit)
-            )
+            seconds += getattr(pipeline[-1], "reused_seconds_", 0)
+            kept = pipeline if learner.signature in keep and len(left_out) == 1 else None
+            results[fit.key] = Fitted(predictions, seconds, _losses(pipeline, fit), kept)
         except Exception as error:
             results[fit.key] = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:200]}"
     return results

@@ -72,3 +72,17 @@ def assign_folds(
     ):
         of_row[rows[tested]] = fold
     return Folds(of_row)
+
+
+def patient_folds(y: np.ndarray, groups: np.ndarray, count: int, seed: int) -> Folds:
+    """Folds in which a patient's rows stay together, and each has its share of the patients with cancer.
+
+    scikit-learn's grouped splitter takes minutes over a million patients.
+    """
+    _, patient = np.unique(groups, return_inverse=True)
+    rows, cases = np.bincount(patient), np.bincount(patient, y)
+    # Dealt in turn from a shuffled pile that is sorted by cases and then by size.
+    order = np.lexsort((np.random.default_rng(seed).random(len(rows)), rows, cases))
+    of_patient = np.empty(len(rows), int)
+    of_patient[order] = np.arange(len(rows)) % count
+    return Folds(of_patient[patient])

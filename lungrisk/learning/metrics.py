@@ -14,8 +14,19 @@ METRICS = {
     "auc": "AUC",
     "brier": "Brier",
     "composite": "Composite",
+    "average_precision": "Average precision",
+    "log_loss": "Log-loss",
+    "calibration_slope": "Calibration slope",
+    "observed_expected": "Observed / expected",
 }
-LOWER_IS_BETTER = {"brier"}
+LOWER_IS_BETTER = {"brier", "log_loss"}
+#: These are best at 1, so they rank no models.
+BEST_AT_ONE = {"calibration_slope", "observed_expected"}
+#: The nine by which the paper's TOPSIS ranks.
+PAPERS = tuple(METRICS)[:9]
+_LEAST = 1e-7
+#: Predictions whose log-odds differ by less than this are one constant, which has no slope.
+_LEAST_SPREAD = 0.1
 #: The columns of every `metrics.csv`.
 COLUMNS = ["protocol", "variant", "model", "metric", "value", "low", "high"]
 _COMPOSITE = ("accuracy", "precision", "recall", "f1", "mcc", "kappa", "auc")
@@ -63,12 +74,71 @@ def auc(y: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return ratio(wins, positives.sum(axis=1) * below[:, -1])
 
 
-def classification(y: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarray]:
-    """Every metric for each weighting, at a threshold of 0.5. Scores (repeats, rows) are averaged."""
+def average_precision(y: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    order = np.argsort(-scores)
+    called = weights[:, order].cumsum(axis=1)
+    cases = order[y[order] == 1]
+    found = weights[:, cases].cumsum(axis=1)
+    # At a case's own score, every row that ties with it is called positive too.
+    last_called, last_found = (
+        np.searchsorted(-scores[rows], -scores[cases], "right") - 1 for rows in (order, cases)
+    )
+    precisions = ratio(found[:, last_found], called[:, last_called], 0.0)
+    return ratio((weights[:, cases] * precisions).sum(axis=1), weights[:, cases].sum(axis=1))
+
+
+def log_losses(y: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """For each row. A certainty counts as one in ten million from it, so that one mistake is not infinite."""
+    return -np.log(np.where(y == 1, scores, 1 - scores).clip(_LEAST, 1 - _LEAST))
+
+
+def log_odds(scores: np.ndarray) -> np.ndarray:
+    clipped = scores.astype(float).clip(_LEAST, 1 - _LEAST)
+    return np.log(clipped / (1 - clipped))
+
+
+def logistic_fits(design: np.ndarray, y: np.ndarray, weights: np.ndarray, ridge: float = 1e-8) -> np.ndarray:
+    """Coefficients (weightings, columns) of a logistic regression on `design` (rows, columns).
+
+    The first weighting is fitted in full. Each other takes one Newton step from there, which is all that a
+    resample needs.
+    """
+    width, own = design.shape[1], weights[0]
+    coefficients, penalty = np.zeros(width), ridge * np.eye(width)
+
+    def loss(candidate: np.ndarray) -> float:
+        logits = design @ candidate
+        return own @ (np.logaddexp(0, logits) - y * logits) + ridge * candidate @ candidate / 2
+
+    for _ in range(50):
+        fitted = np.exp(-np.logaddexp(0, -design @ coefficients))
+        curvature = (design.T * (own * fitted * (1 - fitted))) @ design + penalty
+        step = np.linalg.solve(curvature, design.T @ (own * (y - fitted)) - ridge * coefficients)
+        if abs(step).max() < 1e-7:
+            break
+        before = loss(coefficients)
+        while loss(coefficients + step) > before and abs(step).max() > 1e-7:
+            step /= 2
+        coefficients = coefficients + step
+    gradients = (weights - own) @ (design * (y - fitted)[:, None])
+    return coefficients + np.linalg.solve(curvature, gradients.T).T
+
+
+def calibration_slope(y: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    logits, used = log_odds(scores), weights[0] > 0
+    if np.ptp(logits[used]) < _LEAST_SPREAD or np.ptp(y[used]) == 0:
+        return np.full(len(weights), np.nan)
+    return logistic_fits(np.column_stack([np.ones(len(y)), logits]), y, weights)[:, 1]
+
+
+def classification(
+    y: np.ndarray, scores: np.ndarray, weights: np.ndarray, threshold: float | np.ndarray = 0.5
+) -> dict[str, np.ndarray]:
+    """Every metric for each weighting. Scores (repeats, rows) are averaged. `threshold` may differ by row."""
     if scores.ndim == 2:
-        repeats = [classification(y, repeat, weights) for repeat in scores]
+        repeats = [classification(y, repeat, weights, threshold) for repeat in scores]
         return {name: np.mean([repeat[name] for repeat in repeats], axis=0) for name in METRICS}
-    tp, fp, fn, tn = confusion(y, (scores >= 0.5).astype(float), weights)
+    tp, fp, fn, tn = confusion(y, (scores >= threshold).astype(float), weights)
     total, agreement = tp + fp + fn + tn, tp * tn - fp * fn
     values = {
         "accuracy": ratio(tp + tn, total),
@@ -81,7 +151,13 @@ def classification(y: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> di
         "auc": auc(y, scores, weights),
         "brier": ratio(weights @ (scores - y) ** 2, total),
     }
-    return values | {"composite": np.mean([values[name] for name in _COMPOSITE], axis=0)}
+    return values | {
+        "composite": np.mean([values[name] for name in _COMPOSITE], axis=0),
+        "average_precision": average_precision(y, scores, weights),
+        "log_loss": ratio(weights @ log_losses(y, scores), total),
+        "calibration_slope": calibration_slope(y, scores, weights),
+        "observed_expected": ratio(weights @ y, weights @ scores),
+    }
 
 
 def regression(y: np.ndarray, predictions: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarray]:

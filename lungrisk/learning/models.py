@@ -1,9 +1,18 @@
 """The models that can be evaluated: each learner alone, the named ensembles and a user's own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lungrisk.errors import LungRiskError
-from lungrisk.learning.learners import LEARNERS, MONOTONE_LEARNERS, PAPER_LEARNERS, Learner
+from lungrisk.learning.fits import Problem
+from lungrisk.learning.learners import (
+    LEARNERS,
+    MONOTONE_LEARNERS,
+    PAPER_LEARNERS,
+    TREE_LEARNERS,
+    Learner,
+    published_learner,
+)
+from lungrisk.scoring.published import PUBLISHED
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +48,24 @@ _ENSEMBLES = (
     Model("stacking", "Stacking, selected five", SELECTED, "stacking"),
     Model("fpa", "FPA-weighted, selected five", SELECTED, "fpa"),
     Model("monotone", "Monotone stack (the score)", MONOTONE_LEARNERS, "monotone"),
+    Model("tree_stack", "Tree stack", TREE_LEARNERS, "trees"),
 )
 MODELS = {model.name: model for model in (*map(alone, LEARNERS.values()), *_ENSEMBLES)}
+
+
+def published_models(problem: Problem) -> list[Model]:
+    """Each published model whose log-odds the problem holds."""
+    first = problem.X.shape[1] - len(problem.published)
+    return [
+        alone(published_learner(n, PUBLISHED[n].label, first + i)) for i, n in enumerate(problem.published)
+    ]
+
+
+def for_problem(model: Model, problem: Problem) -> Model:
+    """The tree stack takes the published models as members."""
+    if model.blend != "trees":
+        return model
+    return replace(model, members=(*model.members, *(m.members[0] for m in published_models(problem))))
 
 
 def model_named(name: str) -> Model:

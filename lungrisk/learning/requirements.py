@@ -11,7 +11,7 @@ _CLASSES = ("without lung cancer", "with lung cancer")
 
 
 def require_cases(cohort: Cohort, folds: int, remedy: str) -> None:
-    """Each fold should be able to test two people of each outcome, with different patterns of answers."""
+    """Each fold should be able to test two people of each outcome, who are not the same patient."""
     needed = 2 * folds
     for outcome, described in enumerate(_CLASSES):
         rows = cohort.y == outcome
@@ -19,10 +19,10 @@ def require_cases(cohort: Cohort, folds: int, remedy: str) -> None:
             raise LungRiskError(
                 f"{folds} folds need at least {needed} people {described}, and there are {rows.sum()}. {remedy}"
             )
-        if (patterns := len(np.unique(cohort.patterns[rows]))) < folds:
+        if (patients := len(np.unique(cohort.groups[rows]))) < folds:
             raise LungRiskError(
-                f"{folds} folds need at least {folds} different patterns of answers among the people "
-                f"{described}, and there are {patterns}. {remedy}"
+                f"{folds} folds need at least {folds} different patients "
+                f"{described}, and there are {patients}. {remedy}"
             )
 
 

@@ -1,4 +1,4 @@
-"""Fitting and evaluating the monotone stack, and turning it into a bundle."""
+"""Fitting and evaluating the survey's monotone stack, and turning it into a table bundle."""
 
 from typing import NamedTuple
 
@@ -12,30 +12,22 @@ from lungrisk.learning.models import MODELS
 from lungrisk.learning.requirements import require_cases
 from lungrisk.learning.validation import Predictor, Validation, prepare
 from lungrisk.patients.cohort import Cohort
-from lungrisk.patients.questions import SURVEY
 from lungrisk.progress import Progress, part, silent
-from lungrisk.scoring.bundle import KIND, STEPS_A_POINT, Bundle
-from lungrisk.scoring.table import RiskTable
+from lungrisk.scoring.bundle import KIND, TableBundle, band_cuts
+from lungrisk.scoring.table.model import STEPS_A_POINT
+from lungrisk.scoring.table.risk_table import RiskTable
 
 STACK = MODELS["monotone"]
 BASELINES = ("lr", "stacking", "always_cancer")
 FOLDS = 10
 REPEATS = 5
-_SENSITIVITY, _SPECIFICITY = 0.95, 0.90
 
 
 class Trained(NamedTuple):
-    bundle: Bundle
+    bundle: TableBundle
     stack: Predictor
     #: The first repeat of the cross-validation.
     validation: Validation
-
-
-def band_cuts(y: np.ndarray, scores: np.ndarray) -> list[float]:
-    """The scores (repeats, patients) that give 95% sensitivity and 90% specificity, in rising order."""
-    sensitive = np.quantile(scores[:, y == 1], 1 - _SENSITIVITY, method="lower")
-    specific = np.nextafter(np.quantile(scores[:, y == 0], _SPECIFICITY, method="higher"), np.inf)
-    return sorted([float(sensitive), float(specific)])
 
 
 def train_stack(
@@ -46,9 +38,14 @@ def train_stack(
     fits, validations = Fits(), []
     fold_seeds = list(range(seed, seed + repeats))
     for fold_seed in fold_seeds:
-        folds = assign_folds(cohort.y, FOLDS, fold_seed, cohort.patterns)
+        folds = assign_folds(cohort.y, FOLDS, fold_seed, cohort.groups)
         validations.append(
-            Validation(Problem(cohort.X, cohort.y, folds, seed=seed), models, folds.outer, fits)
+            Validation(
+                Problem(cohort.X, cohort.y, folds, seed=seed, features=cohort.features),
+                models,
+                folds.outer,
+                fits,
+            )
         )
     prepare(validations, part(progress, 0, 0.8))
     try:
@@ -61,7 +58,7 @@ def train_stack(
     stack = recipe.train(validations[0].problem, FINAL)
     table = RiskTable.build(stack, cohort.X)
     meta = {
-        "fields": list(SURVEY),
+        "fields": cohort.names,
         "data_sha256": cohort.fingerprint,
         "seed": seed,
         "fold_seeds": fold_seeds,
@@ -79,4 +76,4 @@ def train_stack(
         "outcome": cohort.y.astype(np.uint8),
         "out_of_fold": out_of_fold,
     }
-    return Trained(Bundle(Archive(KIND, meta, arrays)), stack, validations[0])
+    return Trained(TableBundle(Archive(KIND, meta, arrays)), stack, validations[0])

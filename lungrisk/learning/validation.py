@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lungrisk.learning.blends import LEARNED_BLENDS, Blend, average
+from lungrisk.learning.blends import BY_LOG_LOSS, LEARNED_BLENDS, Blend, average, tree_blend
 from lungrisk.learning.fits import Fit, FitFailed, Fits, Problem, output
 from lungrisk.learning.folds import LeftOut
 from lungrisk.learning.learners import Learner
+from lungrisk.learning.metrics import log_losses
 from lungrisk.learning.models import Model
 from lungrisk.progress import Progress, part, silent
 
@@ -66,6 +67,8 @@ class Validation:
     _candidates: dict[Learner, list[Learner]] = field(init=False)
     _out_of_fold: dict[tuple[str, LeftOut], np.ndarray] = field(init=False, default_factory=dict)
 
+    _recipes: dict[tuple[Model, LeftOut], Recipe] = field(init=False, default_factory=dict)
+
     def __post_init__(self) -> None:
         self._candidates = {member: self.search(member) for model in self.models for member in model.members}
 
@@ -99,35 +102,69 @@ class Validation:
         return self._out_of_fold[learner.signature, outer]
 
     def tuned(self, member: Learner, outer: LeftOut) -> Learner:
-        """The candidate with the least squared error (the Brier score) within the training rows."""
+        """The candidate with the least loss within the training rows."""
         candidates, y = self._candidates[member], self.problem.y[self.problem.training(outer)]
         if len(candidates) == 1:
             return candidates[0]
-        return min(candidates, key=lambda candidate: ((self.out_of_fold(candidate, outer) - y) ** 2).mean())
+        return min(candidates, key=lambda candidate: self._loss(self.out_of_fold(candidate, outer), y))
+
+    def _loss(self, predictions: np.ndarray, y: np.ndarray) -> float:
+        """The log-loss or else the squared error, which is the Brier score."""
+        return float(
+            (log_losses(y, predictions) if self.problem.by_log_loss else (predictions - y) ** 2).mean()
+        )
 
     def recipe(self, model: Model, outer: LeftOut) -> Recipe:
+        if (model, outer) not in self._recipes:
+            self._recipes[model, outer] = self._learn_recipe(model, outer)
+        return self._recipes[model, outer]
+
+    def _learn_recipe(self, model: Model, outer: LeftOut) -> Recipe:
         y = self.problem.y[self.problem.training(outer)]
         if model.keep:
-            members = self._most_accurate(model, outer, y)
+            members = self._best(model, outer, y)
         else:
             members = [self.tuned(member, outer) for member in model.members]
         if model.blend == "voting":
             return Recipe(members, average(len(members)))
         predictions = np.column_stack([self.out_of_fold(member, outer) for member in members])
-        return Recipe(members, LEARNED_BLENDS[model.blend](predictions, y, self.problem.seed))
+        if model.blend == "trees":
+            return Recipe(members, tree_blend(predictions, y, members))
+        blends = BY_LOG_LOSS if self.problem.by_log_loss else LEARNED_BLENDS
+        return Recipe(members, blends[model.blend](predictions, y, self.problem.seed))
 
-    def _most_accurate(self, model: Model, outer: LeftOut, y: np.ndarray) -> list[Learner]:
+    def _best(self, model: Model, outer: LeftOut, y: np.ndarray) -> list[Learner]:
         losses = {}
         for member in model.members:
             with suppress(FitFailed):
                 predictions = self.out_of_fold(learner := self.tuned(member, outer), outer)
-                losses[learner] = (((predictions >= 0.5) != y).mean(), ((predictions - y) ** 2).mean())
+                errors = 0 if self.problem.by_log_loss else ((predictions >= 0.5) != y).mean()
+                losses[learner] = (errors, self._loss(predictions, y))
         return sorted(losses, key=losses.__getitem__)[: model.keep]
 
     def predictions(self, recipe: Recipe, outer: LeftOut) -> np.ndarray:
         """For every row, from the members fitted without `outer`."""
         members = [self.fits[Fit(self.problem, member, outer)].predictions for member in recipe.members]
         return recipe.blend(np.column_stack(members).astype(float))
+
+    def predictor(self, model: Model, outer: LeftOut) -> Predictor:
+        """An outer fit itself, if `fits` keeps its members."""
+        recipe = self.recipe(model, outer)
+        return Predictor(
+            [self.fits[Fit(self.problem, m, outer)].pipeline for m in recipe.members], recipe.blend
+        )
+
+    def thresholds(self, model: Model) -> np.ndarray:
+        """For each row, the mean prediction of its outer fit on that fit's own training rows.
+
+        For a calibrated model that is the prevalence, at which sensitivity plus specificity is greatest.
+        """
+        thresholds = np.full(len(self.problem.y), np.nan)
+        for outer in self.outers:
+            own = self.predictions(self.recipe(model, outer), outer)[self.problem.training(outer)]
+            # A little above the mean, so that a constant prediction calls no one positive.
+            thresholds[self.problem.folds.testing(outer)] = own.mean() * (1 + 1e-6)
+        return thresholds
 
     def cross_validated(self, model: Model) -> np.ndarray:
         """Each row's prediction from the outer fit that tests it."""

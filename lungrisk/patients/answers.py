@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lungrisk.errors import LungRiskError
-from lungrisk.patients.questions import QUESTIONS, SURVEY
+from lungrisk.patients.questions import QUESTIONS
+from lungrisk.patients.schema import Schema
 from lungrisk.patients.values import BadValue, parse
 
 #: For every question, an array with a value a patient. Unknown is NaN.
@@ -24,12 +25,12 @@ class Fault(NamedTuple):
     """Answers that were given and cannot be used."""
 
     fields: tuple[str, ...]
-    #: With each field's name in braces, so that every interface can call the fields what its user does.
+    #: With a question's name, or a position in `fields`, in braces, so that every interface can call the fields what its user does.
     template: str
 
     @classmethod
     def of(cls, error: BadValue) -> "Fault":
-        return cls((error.field,), f"{{{error.field}}}: {cls.in_words((), error.complaint).template}")
+        return cls((error.field,), f"{{0}}: {cls.in_words((), error.complaint).template}")
 
     @classmethod
     def in_words(cls, fields: tuple[str, ...], text: str) -> "Fault":
@@ -37,7 +38,10 @@ class Fault(NamedTuple):
         return cls(fields, text.replace("{", "{{").replace("}", "}}"))
 
     def worded(self, names: Mapping[str, str]) -> str:
-        return self.template.format_map({name: name for name in QUESTIONS} | dict(names))
+        return self.template.format(
+            *(names.get(name, name) for name in self.fields),
+            **{name: names.get(name, name) for name in QUESTIONS},
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,26 +130,23 @@ def reconcile(
     return Patients(a, doubts), contradictions
 
 
-def one_patient(given: Mapping[str, object], faults: Iterable[Fault] = ()) -> tuple[Patients, list[Fault]]:
+def one_patient(
+    given: Mapping[str, object], faults: Iterable[Fault] = (), schema: Schema = QUESTIONS
+) -> tuple[Patients, list[Fault]]:
     """One patient's usable answers, and what is wrong with the others. `faults` are those already known."""
     if not isinstance(given, Mapping):
         raise LungRiskError(f"Expected a mapping from field to answer, got {type(given).__name__}.")
     for name in given:
-        if name not in QUESTIONS:
-            near = difflib.get_close_matches(str(name).lower(), QUESTIONS, n=1)
+        if name not in schema:
+            near = difflib.get_close_matches(str(name).lower(), schema, n=1)
             raise LungRiskError(f"Unknown field {name!r}." + (f" Did you mean {near[0]!r}?" if near else ""))
-    answers, faults = dict(zip(QUESTIONS, np.full((len(QUESTIONS), 1), np.nan), strict=True)), list(faults)
+    answers, faults = dict(zip(schema, np.full((len(schema), 1), np.nan), strict=True)), list(faults)
     for name, value in given.items():
         try:
             # In Python 0 and 1 are False and True, but they say nothing about sex.
-            answers[name][0] = parse(QUESTIONS[name], value, None if name == "sex" else (0, 1))
+            answers[name][0] = parse(schema[name], value, None if name == "sex" else (0, 1))
         except BadValue as error:
             faults.append(Fault.of(error))
-    doubts = {name: np.ones(1, bool) for fault in faults for name in fault.fields if name in QUESTIONS}
+    doubts = {name: np.ones(1, bool) for fault in faults for name in fault.fields if name in schema}
     patient, contradictions = reconcile(answers, doubts)
     return patient, faults + [fault for _, fault in contradictions]
-
-
-def survey_matrix(answers: Answers) -> np.ndarray:
-    """The model's inputs, of shape (patients, 15)."""
-    return np.array([answers[name] for name in SURVEY], dtype=np.float32).T

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from lungrisk.patients.schema import Feature, Schema
 
 PATIENT = "Patient"
@@ -122,15 +120,20 @@ _CUES = {
     "ever_smoked": r"smok|\bcig(s|ar|\b)|tobacco|pack.?y|\bsmk|\bpy\b|\bquit\b|since stopping",
 }
 
-#: The model's inputs, in the order of its columns.
-SURVEY = (
-    "sex", "age", "smoking", "yellow_fingers", "anxiety", "peer_pressure", "chronic_disease", "fatigue",
-    "allergy", "wheezing", "alcohol", "coughing", "shortness_of_breath", "swallowing_difficulty",
-    "chest_pain",
+#: Where it is known whether more of a feature raises the risk of lung cancer.
+_RAISES = (
+    "age", "smoking", "ever_smoked", "cigarettes_per_day", "years_smoked", "pack_years", "copd", "asbestos",
+    "personal_cancer", "family_lung_cancer", *_CUES,
 )
+_DIRECTIONS = dict.fromkeys(_RAISES, 1) | {"years_quit": -1}
 # fmt: on
 
-QUESTIONS: Schema = {question.name: replace(question, cue=_CUES.get(question.name, "")) for question in _ALL}
+QUESTIONS: Schema = {
+    question.name: replace(
+        question, cue=_CUES.get(question.name, ""), direction=_DIRECTIONS.get(question.name, 0)
+    )
+    for question in _ALL
+}
 LABELS = {question.name: question.label for question in _ALL}
 OUTCOME = Feature("lung_cancer", "Lung cancer", "The outcome.", "Outcome", spellings="cancer, outcome")
 
@@ -138,13 +141,3 @@ SYMPTOM_FIELDS = tuple(question.name for question in _ALL if question.group == S
 
 #: The ages at which the advice changes.
 ADVICE_AGES = (40, 60)
-
-AGE_COLUMN = SURVEY.index("age")
-#: The model's fourteen two-valued inputs. Sex is 1 for male.
-BINARY = tuple(name for name in SURVEY if name != "age")
-#: The ages that the model scores.
-AGES = range(18, 101)
-
-
-def scorable(age: np.ndarray) -> np.ndarray:
-    return (age >= AGES.start) & (age < AGES.stop)

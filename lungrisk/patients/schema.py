@@ -1,8 +1,14 @@
-"""What a table of patients can hold. Forms, readers and reports derive from a schema."""
+"""What a table of patients can hold. Forms, readers, models and reports derive from a schema."""
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, Self
+
+#: The group of a site's own columns.
+OWN = "For your model"
+#: The level into which a site's rare levels are pooled.
+OTHER = "other"
 
 
 @dataclass(frozen=True)
@@ -11,7 +17,8 @@ class Feature:
     label: str
     help: str
     group: str
-    kind: Literal["yes_no", "sex", "number"] = "yes_no"
+    #: Every answer is held as a number: 1 for yes and for male, and a category's position in `levels`.
+    kind: Literal["yes_no", "sex", "number", "category"] = "yes_no"
     #: Other headers under which files hold it, comma-separated. The name and the label always match.
     spellings: str = ""
     #: The lowest and highest number accepted.
@@ -24,6 +31,38 @@ class Feature:
     implausible: tuple[float, ...] = ()
     #: For a question that the advice rests on, a regular expression that finds it named in any lower-case words.
     cue: str = ""
+    #: 1 if a higher value never lowers the risk, -1 if it never raises it, and 0 if a model may learn either.
+    direction: int = 0
+    #: Whether a comma in its numbers separates thousands. Otherwise it is a decimal one.
+    groups_thousands: bool = False
+
+    @property
+    def is_continuous(self) -> bool:
+        return self.kind == "number" and not self.levels
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """The words for its values from the lowest limit upwards; none for a continuous one."""
+        return {"yes_no": ("no", "yes"), "sex": ("female", "male")}.get(self.kind, self.levels)
+
+    def in_words(self, value: float) -> str:
+        if math.isnan(value):
+            return "unknown"
+        if self.is_continuous:
+            return f"{value:g}"
+        choice = self.choices[int(value - self.limits[0])]
+        return choice.lower() if self.kind == "number" else choice
+
+    def labelled(self, value: float) -> str:
+        return f"{self.label}: {self.in_words(value)}"
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        parts: dict[str, Any] = {n: tuple(v) if isinstance(v, list) else v for n, v in stored.items()}
+        return cls(**parts)
 
 
 #: Features by name.

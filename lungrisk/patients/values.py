@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from lungrisk.errors import LungRiskError
-from lungrisk.patients.questions import LABELS, QUESTIONS
-from lungrisk.patients.schema import Feature
+from lungrisk.patients.questions import QUESTIONS
+from lungrisk.patients.schema import Feature, Schema
 
 Codes = tuple[int, int]
 
@@ -56,7 +56,7 @@ class BadValue(LungRiskError):
 
 
 def as_number(text: str) -> float | None:
-    """No answer reaches a thousand, so a comma is always a decimal one."""
+    """A comma is a decimal one."""
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
@@ -79,47 +79,41 @@ def parse(question: Feature, value: object, codes: Codes | None = None) -> float
     text = unicodedata.normalize("NFKC", str(value)).strip().lower()
     if text in UNKNOWN_WORDS:
         return math.nan
-    if question.kind != "number":
+    if question.kind in ("yes_no", "sex"):
         if (word := in_two_words(question, text)) is not None:
             return word
         if codes and (code := as_number(text)) in codes:
             return float(codes.index(code))
     elif text in (levels := [level.lower() for level in question.levels]):
         return question.limits[0] + levels.index(text)
-    elif (number := as_number(text)) is not None and not math.isnan(
-        accepted := float(tidied(question, number))
-    ):
-        return accepted
-    raise _refusal(question, value, codes)
+    elif question.kind == "number":
+        number = as_number(text.replace(",", "") if question.groups_thousands else text)
+        if number is not None and not math.isnan(accepted := float(tidied(question, number))):
+            return accepted
+    raise BadValue(question.name, f"expected {expected(question, codes)}, got {str(value)[:40]!r}")
 
 
-def _refusal(question: Feature, value: object, codes: Codes | None) -> BadValue:
+def expected(question: Feature, codes: Codes | None = None) -> str:
+    """What it takes, for a message."""
     if question.kind == "number":
         kind = "a whole number" if question.levels else "a number"
-        expected = "{} from {} to {}".format(kind, *question.limits)
-    else:
-        words = ["M", "F"] if question.kind == "sex" else ["yes", "no"]
-        expected = ", ".join([*words, *map(str, codes or ())]) + " or unknown"
-    return BadValue(question.name, f"expected {expected}, got {str(value)[:40]!r}")
+        return (
+            "{} from {} to {}".format(kind, *question.limits) if math.isfinite(question.limits[1]) else kind
+        )
+    words = {"sex": ["M", "F"], "yes_no": ["yes", "no"]}.get(question.kind)
+    return ", ".join([*words, *map(str, codes or ())] if words else question.levels) + " or unknown"
 
 
 def in_words(name: str, value: float) -> str:
     """An answer as reports and charts show it."""
-    question = QUESTIONS[name]
-    if math.isnan(value):
-        return "unknown"
-    if question.levels:
-        return question.levels[int(value - question.limits[0])].lower()
-    if question.kind == "number":
-        return f"{value:g}"
-    return (("female", "male") if question.kind == "sex" else ("no", "yes"))[int(value)]
+    return QUESTIONS[name].in_words(value)
 
 
 def labelled(name: str, value: float) -> str:
-    return f"{QUESTIONS[name].label}: {in_words(name, value)}"
+    return QUESTIONS[name].labelled(value)
 
 
-def listed(fields: Iterable[str]) -> str:
+def listed(fields: Iterable[str], schema: Schema = QUESTIONS) -> str:
     """Questions' labels as the running text of a sentence."""
-    labels = [LABELS[name] for name in fields]
+    labels = [schema[name].label for name in fields]
     return ", ".join(label if label.isupper() else label[0].lower() + label[1:] for label in labels)

@@ -1,95 +1,156 @@
-"""The model card's figures, for a bundle's out-of-fold scores or for its scores on another cohort."""
+"""The model card's figures, for a model's out-of-fold predictions or for its predictions on another cohort."""
 
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property, partial
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
+from lungrisk.archive import Archive
 from lungrisk.learning import metrics
+from lungrisk.learning.bootstrap import Bootstrap
+from lungrisk.learning.calibration import smooth_curve
 from lungrisk.learning.curves import threshold_curve
 from lungrisk.learning.metrics import interval, ratio
-from lungrisk.patients.cohort import Cohort
-from lungrisk.patients.questions import AGE_COLUMN, SURVEY
-from lungrisk.scoring.bundle import BANDS, Bundle
+from lungrisk.learning.models import MODELS
+from lungrisk.scoring.bundle import BANDS
+from lungrisk.scoring.published import PUBLISHED
 
-SCORE, CHANCE, AGE = "monotone", "chance", "age"
-_COMPARED = (SCORE, "lr", "stacking", "always_cancer")
-#: Most chances are below one in a hundred, so they need more than three decimals.
-_DIGITS = {CHANCE: 5}
+AGE, PREDICTION = "age", "prediction"
+LABELS = (
+    {name: model.label for name, model in MODELS.items()}
+    | {name: formula.label for name, formula in PUBLISHED.items()}
+    | {AGE: "Age alone", PREDICTION: "Your predictions"}
+)
+#: They rank no one.
+CONSTANTS = ("always_cancer", "prevalence")
 _CALIBRATION_BINS = 8
-_THRESHOLDS = np.array([0.001, 0.005, 0.01, 0.02, *np.arange(5, 100, 5) / 100])
+#: Out of 100. They are close where a rare outcome's decisions are made, such as at NICE's 3.
+_THRESHOLDS = (0.1, 0.2, 0.3, 0.5, 0.75, 1, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9, *range(10, 100, 5))
+
+
+@dataclass(frozen=True, eq=False)
+class CardTables:
+    """What the pages show of a card, whether it was computed just now or stored. Each table is long."""
+
+    metrics: pd.DataFrame
+    #: The subject minus each other model.
+    differences: pd.DataFrame
+    roc: pd.DataFrame
+    calibration: pd.DataFrame
+    calibration_curve: pd.DataFrame
+    decision_curve: pd.DataFrame
+    thresholds: pd.DataFrame
+    bands: pd.DataFrame
+    subgroups: pd.DataFrame
+
+    @classmethod
+    def stored_in(cls, archive: Archive) -> Self:
+        return cls(**{part.name: archive.table(part.name) for part in fields(cls)})
+
+    def by_name(self) -> dict[str, pd.DataFrame]:
+        tables = {part.name: getattr(self, part.name) for part in fields(self)}
+        return {name: table for name, table in tables.items() if not table.empty}
+
+    @property
+    def subject(self) -> str:
+        return self.metrics["model"][0]
+
+    def metric(self, name: str, model: str | None = None) -> pd.DataFrame:
+        rows = self.metrics
+        return rows[(rows["model"] == (model or self.subject)) & (rows["metric"] == name)]
+
+
+def _share(y: np.ndarray, member: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return ratio(weights @ (member * y), weights @ member)
+
+
+def _cells(thresholds: np.ndarray, y: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """True positives, false positives, false negatives and true negatives: (4, thresholds, weightings)."""
+    true, false = (
+        np.array([(100 * scores[:, rows] >= t).mean(axis=0) for t in thresholds]) @ weights[:, rows].T
+        for rows in (y == 1, y == 0)
+    )
+    return np.array([true, false, weights @ y - true, weights @ (1 - y) - false])
 
 
 @dataclass(frozen=True, eq=False)
 class Card:
-    cohort: Cohort
-    #: For each model, predictions from 0 to 1 of shape (repeats, patients).
+    y: np.ndarray
+    #: For each model, predictions from 0 to 1 of shape (repeats, patients). The first is the card's subject.
     scores: dict[str, np.ndarray]
-    #: The score's band for each of those predictions.
-    bands: np.ndarray
     #: What the intervals resample.
     groups: np.ndarray
+    #: For each model, the prediction from which it counts as positive; one half where none is given.
+    thresholds: Mapping[str, float | np.ndarray] = field(default_factory=dict)
+    #: The band of each of the subject's predictions.
+    bands: np.ndarray | None = None
+    #: For each subgroup, its patients.
+    members: Mapping[str, np.ndarray] = field(default_factory=dict)
     #: Figures that only rank the patients, so that they have an AUC and no other metric.
-    rankings: dict[str, np.ndarray] = field(default_factory=dict)
+    rankings: Mapping[str, np.ndarray] = field(default_factory=dict)
+
+    @property
+    def subject(self) -> str:
+        return next(iter(self.scores))
 
     @cached_property
-    def _weights(self) -> np.ndarray:
-        return metrics.bootstrap_weights(self.groups)
+    def _bootstrap(self) -> Bootstrap:
+        return Bootstrap(self.y, self.groups)
+
+    def _metrics(self, model: str, chosen: np.ndarray | None = None) -> dict[str, np.ndarray]:
+        def statistic(
+            y: np.ndarray, scores: np.ndarray, cut: np.ndarray, rows: np.ndarray, weights: np.ndarray
+        ) -> dict:
+            return metrics.classification(y[rows], scores[:, rows], weights[:, rows], cut[rows])
+
+        cut, rows = (np.broadcast_to(part, len(self.y)) for part in (self.thresholds.get(model, 0.5), True))
+        return self._bootstrap.of(
+            statistic, self.y, self.scores[model], cut, rows if chosen is None else chosen
+        )
 
     @cached_property
     def _resampled(self) -> dict[str, dict[str, np.ndarray]]:
-        return {m: metrics.classification(self.cohort.y, s, self._weights) for m, s in self.scores.items()}
+        return {model: self._metrics(model) for model in self.scores}
 
     @cached_property
     def metrics(self) -> pd.DataFrame:
         ranked = {
-            name: {"auc": metrics.auc(self.cohort.y, values, self._weights)}
-            for name, values in self.rankings.items()
+            n: {"auc": self._bootstrap.of(metrics.auc, self.y, values)} for n, values in self.rankings.items()
         }
         return metrics.with_intervals(self._resampled | ranked)
 
-    def auc(self, model: str = SCORE) -> pd.DataFrame:
-        """A model's row of `metrics`."""
-        return self.metrics[(self.metrics["model"] == model) & (self.metrics["metric"] == "auc")]
-
     @cached_property
     def differences(self) -> pd.DataFrame:
-        """The score minus each other model, on the same resamples."""
-        own = self._resampled[SCORE]
-        others = {model: values for model, values in self._resampled.items() if model != SCORE}
+        """The subject minus each other model, on the same resamples."""
+        own, *_ = self._resampled.values()
+        others = {model: values for model, values in self._resampled.items() if model != self.subject}
+        compared = ("auc", "brier", "accuracy", "log_loss")
         return metrics.with_intervals(
-            {
-                model: {m: own[m] - values[m] for m in ("auc", "brier", "accuracy")}
-                for model, values in others.items()
-            }
+            {model: {m: own[m] - values[m] for m in compared} for model, values in others.items()}
         )
 
     @cached_property
     def roc(self) -> pd.DataFrame:
-        """With the repeats pooled, and the predictions rounded so that a curve has few points."""
-        curves = {
-            model: threshold_curve(
-                np.tile(self.cohort.y, len(scores)), scores.ravel().round(_DIGITS.get(model, 3))
-            )
-            for model, scores in self.scores.items()
-        }
+        """With the repeats pooled."""
+        curves = {m: threshold_curve(np.tile(self.y, len(s)), s.ravel()) for m, s in self.scores.items()}
         return pd.concat(curves, names=["model", None]).reset_index(level=0)
 
     def _share_with_cancer(self, member: np.ndarray) -> dict[str, float]:
         """`member` is the share of the repeats in which each patient belongs to the set."""
-        y = self.cohort.y
-        share = interval(ratio(self._weights @ (member * y), self._weights @ member))
+        share = interval(self._bootstrap.of(_share, self.y, member))
         if share["low"] == share["high"] and member.any():
             # With one outcome only, resampling shows no doubt at all; the exact binomial bound does.
             bound = 0.025 ** (1 / len(np.unique(self.groups[member > 0])))
             share |= {"low": bound} if share["value"] else {"high": 1 - bound}
-        return {"people": member.sum(), "with_cancer": member @ y} | share
+        return {"people": member.sum(), "with_cancer": member @ self.y} | share
 
     @cached_property
     def calibration(self) -> pd.DataFrame:
-        """In bins of about equal size: the mean score, and the share who had cancer."""
-        scores = self.scores[SCORE]
+        """In bins of about equal size: the mean prediction out of 100, and the share who had cancer."""
+        scores = self.scores[self.subject]
         bins = np.searchsorted(np.quantile(scores, np.linspace(0, 1, _CALIBRATION_BINS + 1)[1:-1]), scores)
         return pd.DataFrame(
             {"mean_score": 100 * scores[bins == b].mean()} | self._share_with_cancer((bins == b).mean(axis=0))
@@ -97,29 +158,51 @@ class Card:
         )
 
     @cached_property
-    def by_band(self) -> pd.DataFrame:
+    def calibration_curve(self) -> pd.DataFrame:
+        """Smooth, over the range of nearly all the predictions."""
+        scores = self.scores[self.subject]
+        knots = np.unique(np.quantile(metrics.log_odds(scores), [0.05, 0.35, 0.65, 0.95]))
+        if len(knots) < 2:
+            return pd.DataFrame()
+        grid = np.linspace(np.quantile(scores, 0.005), np.quantile(scores, 0.995), 40)
+        curves = self._bootstrap.of(partial(smooth_curve, knots, grid), self.y, scores)
         return pd.DataFrame(
-            {"band": BANDS[band]} | self._share_with_cancer((self.bands == band).mean(axis=0))
-            for band in np.unique(self.bands)
+            {"score": 100 * at} | interval(values.clip(0, 1)) for at, values in zip(grid, curves, strict=True)
         )
+
+    @cached_property
+    def by_band(self) -> pd.DataFrame:
+        if (bands := self.bands) is None:
+            return pd.DataFrame()
+        return pd.DataFrame(
+            {"band": BANDS[band]} | self._share_with_cancer((bands == band).mean(axis=0))
+            for band in np.unique(bands)
+        )
+
+    @cached_property
+    def _grid(self) -> np.ndarray:
+        """Out of 100, with the subject's own threshold among them."""
+        own = float(f"{100 * np.mean(self.thresholds.get(self.subject, 0.5)):.3g}")
+        return np.unique([*_THRESHOLDS, own])
 
     @cached_property
     def decision_curve(self) -> pd.DataFrame:
         """Net benefit: true positives a patient, less false positives weighted by the threshold's odds."""
+        everyone = {"always_cancer": np.ones((1, len(self.y)))}
+        models = {m: s for m, s in self.scores.items() if m not in ("stacking", "prevalence")} | everyone
         rows = []
-        for model in (name for name in self.scores if name != "stacking"):
-            for threshold in _THRESHOLDS:
-                cells = metrics.confusion(
-                    self.cohort.y, (self.scores[model] >= threshold).mean(axis=0), self._weights
-                )
-                benefit = (cells[0] - cells[1] * threshold / (1 - threshold)) / cells.sum(axis=0)
-                rows.append({"model": model, "threshold": 100 * threshold} | interval(benefit))
+        for model, scores in models.items():
+            cells = self._bootstrap.of(partial(_cells, self._grid), self.y, scores)
+            benefits = (cells[0] - cells[1] * (self._grid / (100 - self._grid))[:, None]) / cells.sum(axis=0)
+            rows += [
+                {"model": model, "threshold": t} | interval(b)
+                for t, b in zip(self._grid, benefits, strict=True)
+            ]
         return pd.DataFrame(rows)
 
-    def at_threshold(self, points: float) -> pd.DataFrame:
-        """What follows from calling scores of `points` or more positive. Counts are means over the repeats."""
-        positive = (100 * self.scores[SCORE] >= points).mean(axis=0)
-        tp, fp, fn, tn = metrics.confusion(self.cohort.y, positive, self._weights)
+    def at_thresholds(self, points: np.ndarray) -> pd.DataFrame:
+        """What follows from calling predictions of `points` in 100 or more positive. Counts are means over the repeats."""
+        tp, fp, fn, tn = self._bootstrap.of(partial(_cells, points), self.y, self.scores[self.subject])
         sensitivity, specificity = ratio(tp, tp + fn), ratio(tn, tn + fp)
         values = {
             "sensitivity": sensitivity,
@@ -131,63 +214,32 @@ class Card:
             "false_negative": fn,
             "true_negative": tn,
         }
-        return metrics.with_intervals({SCORE: values}).drop(columns="model").assign(threshold=points)
-
-    def threshold_for(self, sensitivity: float) -> float:
-        """The highest threshold, in points, that reaches this sensitivity."""
-        cases = 100 * self.scores[SCORE][:, self.cohort.y == 1]
-        return float(np.quantile(cases, 1 - sensitivity, method="lower"))
+        return pd.DataFrame(
+            {"metric": name} | interval(each[row]) | {"threshold": threshold}
+            for row, threshold in enumerate(points.tolist())
+            for name, each in values.items()
+        )
 
     @cached_property
     def subgroups(self) -> pd.DataFrame:
-        sex, age, y = self.cohort.X[:, SURVEY.index("sex")], self.cohort.X[:, AGE_COLUMN], self.cohort.y
-        groups = {
-            "Female": sex == 0,
-            "Male": sex == 1,
-            "Under 60": age < 60,
-            "60 to 69": (age >= 60) & (age < 70),
-            "70 or over": age >= 70,
-        }
         rows = []
-        for name, chosen in groups.items():
+        for name, chosen in self.members.items():
             if chosen.any():
-                values = metrics.classification(
-                    y[chosen], self.scores[SCORE][:, chosen], self._weights[:, chosen]
-                )
-                counts = {"group": name, "people": chosen.sum(), "with_cancer": y[chosen].sum()}
-                rows += [
-                    counts | {"metric": m} | interval(values[m])
-                    for m in ("auc", "brier", "recall", "specificity")
-                ]
+                values = self._metrics(self.subject, chosen)
+                counts = {"group": name, "people": chosen.sum(), "with_cancer": self.y[chosen].sum()}
+                shown = ("auc", "brier", "recall", "specificity", "observed_expected")
+                rows += [counts | {"metric": metric} | interval(values[metric]) for metric in shown]
         return pd.DataFrame(rows)
 
-    def all_tables(self, protocol: str) -> dict[str, pd.DataFrame]:
-        return {
-            "metrics": self.metrics.assign(protocol=protocol, variant="actual")[metrics.COLUMNS],
-            "differences": self.differences,
-            "roc": self.roc,
-            "calibration": self.calibration,
-            "decision_curve": self.decision_curve,
-            "thresholds": pd.concat(self.at_threshold(points) for points in range(10, 100, 10)),
-            "bands": self.by_band,
-            "subgroups": self.subgroups,
-        }
-
-
-@lru_cache(maxsize=2)
-def card_of(bundle: Bundle) -> Card:
-    scores = {name: bundle.out_of_fold[name] for name in _COMPARED}
-    return Card(bundle.cohort, scores, bundle.band(100 * scores[SCORE]), bundle.cohort.patterns)
-
-
-def members_of(bundle: Bundle) -> pd.DataFrame:
-    """Each member's weight in the stack, and its own out-of-fold AUC and Brier score."""
-    once = np.ones((1, len(bundle.cohort)))
-    alone = {
-        name: metrics.classification(bundle.cohort.y, bundle.out_of_fold[name], once)
-        for name in bundle.weights
-    }
-    return pd.DataFrame(
-        {"member": name, "weight": weight, "auc": alone[name]["auc"][0], "brier": alone[name]["brier"][0]}
-        for name, weight in bundle.weights.items()
-    )
+    def tables(self, protocol: str) -> CardTables:
+        return CardTables(
+            self.metrics.assign(protocol=protocol, variant="actual")[metrics.COLUMNS],
+            self.differences,
+            self.roc,
+            self.calibration,
+            self.calibration_curve,
+            self.decision_curve,
+            self.at_thresholds(self._grid),
+            self.by_band,
+            self.subgroups,
+        )

@@ -11,15 +11,15 @@ import pandas as pd
 from lungrisk.archive import Archive, pack, versions
 from lungrisk.errors import LungRiskError
 from lungrisk.learning import metrics
+from lungrisk.learning.bootstrap import Bootstrap
 from lungrisk.learning.fits import Fit, FitFailed, Fits, Problem
 from lungrisk.learning.folds import FINAL
 from lungrisk.learning.learners import EPOCHS_A_STAGE
-from lungrisk.learning.models import Model, model_named
+from lungrisk.learning.models import Model, model_named, published_models
 from lungrisk.learning.requirements import require_neighbours
 from lungrisk.learning.resampling import resample
 from lungrisk.learning.validation import Validation, prepare
 from lungrisk.patients.cohort import Cohort
-from lungrisk.patients.questions import LABELS, SURVEY
 from lungrisk.progress import Progress, part, silent
 from lungrisk.research.protocols import groups_for, problem_for, validation_for
 from lungrisk.research.run import KIND, Evaluation, Run, stored_fits
@@ -35,41 +35,46 @@ def compare(settings: Settings, cohort: Cohort, reuse: Run | None = None, progre
     models = [model_named(name) for name in settings.models]
     validations = {
         (protocol, variant): validation_for(
-            problem_for(cohort, protocol, variant, settings), models, settings, fits
+            problem := problem_for(cohort, protocol, variant, settings),
+            [*models, *published_models(problem)],
+            settings,
+            fits,
         )
         for protocol in settings.protocols
         for variant in settings.variants
     }
     curves = [
-        (variant, validation_for(problem, [model_named(name) for name in settings.curves], settings, fits))
+        (variant, validation_for(thinned, [model_named(name) for name in settings.curves], settings, fits))
         for variant in settings.variants
-        for problem in _thinned(validations[settings.protocols[0], variant].problem)
+        for thinned in _thinned(validations[settings.protocols[0], variant].problem)
     ]
     prepare([*validations.values(), *(validation for _, validation in curves)], part(progress, 0, 0.97))
 
-    arrays = {"answers": cohort.X, "outcome": cohort.y}
+    arrays = {"outcome": cohort.y} | ({"answers": cohort.X} if cohort.is_survey else {})
     rows: Rows = defaultdict(list)
     evaluated = {}
     for done, ((protocol, variant), validation) in enumerate(validations.items()):
         progress(0.97 + 0.03 * done / len(validations), "Building the ensembles and intervals")
         where, problem = {"protocol": protocol, "variant": variant}, validation.problem
         scores = {}
-        for model in models:
+        for model in validation.models:
             try:
                 scores[model.name] = _evaluate(validation, model, where | {"model": model.name}, rows)
             except FitFailed as error:
                 rows["failures"].append(where | {"model": model.name, "reason": str(error)})
         if not scores:
             raise LungRiskError(f"No model could be fitted. {rows['failures'][0]['reason']}")
-        evaluation = Evaluation(problem.y, problem.folds.of_row, scores)
-        tested = evaluation.tested
-        weights = metrics.bootstrap_weights(groups_for(cohort, protocol, len(tested))[tested], settings.seed)
-        values = {m: metrics.classification(problem.y[tested], s[tested], weights) for m, s in scores.items()}
+        thresholds = {
+            m.name: _thresholds(validation, m, settings) for m in validation.models if m.name in scores
+        }
+        evaluation = Evaluation(problem.y, problem.folds.of_row, scores, thresholds)
+        values = _resampled(evaluation, groups_for(cohort, protocol, len(problem.y)), settings.seed)
         rows["metrics"] += [where | row for row in metrics.with_intervals(values).to_dict("records")]
         name = f"{protocol}.{variant}"
         evaluated[name] = list(scores)
         arrays |= {f"{name}.y": problem.y, f"{name}.fold": evaluation.fold}
         arrays[f"{name}.scores"] = np.array(list(scores.values()))
+        arrays[f"{name}.thresholds"] = np.array(list(thresholds.values()))
     for variant, validation in curves:
         where = {"protocol": settings.protocols[0], "variant": variant}
         rows["learning_curves"] += [where | point for point in _curve_points(validation)]
@@ -79,13 +84,33 @@ def compare(settings: Settings, cohort: Cohort, reuse: Run | None = None, progre
         "settings": asdict(settings),
         "versions": versions("torch"),
         "data_sha256": cohort.fingerprint,
-        "labels": {name: model_named(name).label for name in (*settings.models, *settings.curves)},
+        "labels": {
+            m.name: m.label for v in [*validations.values(), *(v for _, v in curves)] for m in v.models
+        },
         "evaluated": evaluated,
         "fits_made": fits.computed,
         "fits": fit_index,
     }
     tables = {name: pd.DataFrame(table) for name, table in rows.items() if table}
-    return Run(Archive(KIND, meta, arrays | fit_arrays, pack(tables | _describe(cohort, settings))))
+    return Run(Archive(KIND, meta, arrays | fit_arrays, pack(tables | _describe(cohort, settings)), format=2))
+
+
+def _thresholds(validation: Validation, model: Model, settings: Settings) -> np.ndarray:
+    if settings.threshold is None and validation.problem.by_log_loss:
+        return validation.thresholds(model)
+    return np.full(len(validation.problem.y), settings.threshold or 0.5)
+
+
+def _resampled(evaluation: Evaluation, groups: np.ndarray, seed: int) -> dict[str, dict[str, np.ndarray]]:
+    def statistic(y: np.ndarray, scores: np.ndarray, thresholds: np.ndarray, weights: np.ndarray) -> dict:
+        return metrics.classification(y, scores, weights, thresholds)
+
+    rows = evaluation.tested
+    bootstrap = Bootstrap(evaluation.y[rows], groups[rows], seed)
+    return {
+        model: bootstrap.of(statistic, evaluation.y[rows], scores[rows], evaluation.threshold(model)[rows])
+        for model, scores in evaluation.scores.items()
+    }
 
 
 def _evaluate(validation: Validation, model: Model, where: dict[str, str], rows: Rows) -> np.ndarray:
@@ -147,7 +172,10 @@ def _curve_points(validation: Validation) -> list[dict[str, Any]]:
             scores = [validation.predictions(validation.recipe(model, outer), outer) for outer in outers]
             for name, masks in parts.items():
                 folds = [
-                    metrics.classification(problem.y, s, m[None]) for s, m in zip(scores, masks, strict=True)
+                    metrics.classification(
+                        problem.y, s, m[None], s[own > 0].mean() if problem.by_log_loss else 0.5
+                    )
+                    for s, m, own in zip(scores, masks, parts["training"], strict=True)
                 ]
                 means = {
                     metric: np.nanmean([fold[metric] for fold in folds]) for metric in ("accuracy", "auc")
@@ -158,9 +186,12 @@ def _curve_points(validation: Validation) -> list[dict[str, Any]]:
 
 def _describe(cohort: Cohort, settings: Settings) -> dict[str, pd.DataFrame]:
     """Each variant of the whole cohort, as the paper tabulates it."""
-    sizes, columns = [], []
+    from lungrisk.learning.encoding import Encoder
+
+    sizes, columns, encoder = [], [], Encoder(cohort.features).fit(cohort.X)
+    labels, real = [feature.label for feature in encoder.as_features()], encoder.transform(cohort.X)
     for variant in settings.variants:
-        X, y = resample(cohort.X, cohort.y, variant, settings.seed)
+        X, y = resample(real, cohort.y, variant, settings.seed)
         counts = {
             "rows": len(y),
             "cancer": y.sum(),
@@ -168,9 +199,7 @@ def _describe(cohort: Cohort, settings: Settings) -> dict[str, pd.DataFrame]:
             "synthetic": len(y) - len(cohort),
         }
         sizes.append({"variant": variant} | counts)
-        summary = (
-            pd.DataFrame(X, columns=[LABELS[name] for name in SURVEY]).agg(["mean", "std", "min", "max"]).T
-        )
+        summary = pd.DataFrame(X, columns=labels).agg(["mean", "std", "min", "max"]).T
         columns += [
             {"variant": variant} | row for row in summary.reset_index(names="question").to_dict("records")
         ]

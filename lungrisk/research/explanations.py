@@ -1,4 +1,4 @@
-"""A bundle's global explanations as tables, for the page and for `lungrisk explain`."""
+"""A table bundle's global explanations as tables, for the page and for `lungrisk explain`."""
 
 from functools import lru_cache
 
@@ -8,8 +8,7 @@ import pandas as pd
 from lungrisk.errors import LungRiskError
 from lungrisk.explain.collinearity import correlations, vif
 from lungrisk.learning.models import MODELS
-from lungrisk.patients.questions import AGE_COLUMN, BINARY, SURVEY
-from lungrisk.scoring.bundle import Bundle
+from lungrisk.scoring.bundle import TableBundle
 
 #: A model and the variant that it was trained on.
 Subject = tuple[str, str]
@@ -31,7 +30,7 @@ def subject_label(subject: Subject) -> str:
 
 
 class Explanations:
-    def __init__(self, bundle: Bundle) -> None:
+    def __init__(self, bundle: TableBundle) -> None:
         if "shap" not in bundle.archive.tables:
             raise LungRiskError("This bundle holds no explanations. Build it with `lungrisk train`.")
         self.cohort = bundle.cohort
@@ -46,12 +45,12 @@ class Explanations:
 
     def shap(self, subject: Subject) -> pd.DataFrame:
         """A column a field, in points, indexed by the patient's number."""
-        return self.of("shap", subject).set_index("patient")[list(SURVEY)]
+        return self.of("shap", subject).set_index("patient")[self.cohort.names]
 
     def patients(self) -> pd.DataFrame:
         """The explained patients' answers and outcomes, indexed like `shap`."""
         numbers = self.shap(SCORE).index
-        return pd.DataFrame(self.cohort.X[numbers - 1], numbers, SURVEY).assign(
+        return pd.DataFrame(self.cohort.X[numbers - 1], numbers, self.cohort.names).assign(
             lung_cancer=self.cohort.y[numbers - 1]
         )
 
@@ -82,13 +81,13 @@ class Explanations:
 
     def frequencies(self) -> pd.DataFrame:
         """The share who answer yes (or are male), by outcome."""
-        answers = pd.DataFrame(self.cohort.X, columns=SURVEY)[list(BINARY)]
+        answers = pd.DataFrame(self.cohort.X, columns=self.cohort.names).drop(columns="age")
         shares = answers.groupby(np.take(OUTCOMES, self.cohort.y)).mean().reset_index(names="outcome")
         return shares.melt("outcome", var_name="field", value_name="share")
 
     def ages(self) -> pd.DataFrame:
         """People in each decade of age, by outcome. A site's small counts are left out."""
-        decades = (self.cohort.X[:, AGE_COLUMN] // 10 * 10).astype(int)
+        decades = (self.cohort.X[:, self.cohort.names.index("age")] // 10 * 10).astype(int)
         counts = pd.crosstab(
             decades, np.take(OUTCOMES, self.cohort.y), rownames=["age"], colnames=["outcome"]
         )
@@ -104,7 +103,7 @@ class Explanations:
             "With cancer": int(cohort.y.sum()),
             "Without": int((cohort.y == 0).sum()),
             "Distinct rows": len(np.unique(np.column_stack([cohort.X, cohort.y]), axis=0)),
-            "Distinct without age": len(np.unique(cohort.patterns)),
+            "Distinct without age": len(np.unique(cohort.groups)),
         }
         return pd.DataFrame({"count": list(counts), "value": list(counts.values())})
 
@@ -115,8 +114,8 @@ class Explanations:
         return {
             "shap": self.shap(SCORE),
             "shap_all_models": each({s: self.shap(s) for s in self.subjects}),
-            "vif": vif(self.cohort.X),
-            "correlations": correlations(self.cohort.X).reset_index(names="field"),
+            "vif": vif(self.cohort),
+            "correlations": correlations(self.cohort).reset_index(names="field"),
             "importance": each({s: self.importance(s) for s in self.subjects}),
             "agreement": each({s: self.agreement(s) for s in self.subjects}),
             "rank_shifts": self.rank_shifts().reset_index(),
@@ -129,5 +128,5 @@ class Explanations:
 
 
 @lru_cache(maxsize=2)
-def explanations_of(bundle: Bundle) -> Explanations:
+def explanations_of(bundle: TableBundle) -> Explanations:
     return Explanations(bundle)

@@ -1,76 +1,214 @@
-"""A bundle's performance on a cohort that it was not trained on."""
+"""How a bundle, a published formula or a column of predictions does on a labelled file."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from lungrisk.archive import Archive, pack
+from lungrisk.cohorts.building import left_out_note, left_out_rows, patient_numbers, reasons_to_leave_out
+from lungrisk.cohorts.columns import Unusable, feature_of
 from lungrisk.errors import LungRiskError
-from lungrisk.patients.labelled import Labelled
-from lungrisk.patients.questions import AGE_COLUMN, SURVEY
-from lungrisk.research.card import AGE, CHANCE, SCORE, Card
-from lungrisk.scoring.bundle import VALIDATION_KIND, Bundle
-from lungrisk.scoring.chance import chance
-from lungrisk.scoring.table import cells_of
+from lungrisk.patients.reading import PatientFile
+from lungrisk.patients.reading.patient_file import read_feature
+from lungrisk.patients.schema import Feature
+from lungrisk.research.card import AGE, PREDICTION, Card, CardTables
+from lungrisk.research.subgroups import by_feature, by_sex_and_age
+from lungrisk.scoring.bundle import VALIDATION_KIND, Bundle, TableBundle
+from lungrisk.scoring.model import RiskModel
+from lungrisk.scoring.published import PUBLISHED
 
 _FEWEST = 5
 
 
-class External(NamedTuple):
-    card: Card
-    #: The file's rows that repeat a training row in all fifteen answers.
-    repeats: np.ndarray
-    bundle: Bundle
+@dataclass(frozen=True)
+class Request:
+    #: A published model's name or a column's header. None for the bundle's model.
+    prediction: str | None = None
+    #: Headers or fields. None for sex and age.
+    subgroups: Sequence[str] | None = None
+    #: A probability. None for the subject's own.
+    threshold: float | None = None
 
-    @property
-    def warning(self) -> str:
-        if not len(self.repeats):
-            return ""
-        rows = ", ".join(map(str, self.repeats[:8])) + ", …" * (len(self.repeats) > 8)
-        return (
-            f"{len(self.repeats):,} of {len(self.card.cohort):,} rows repeat a row of the training "
-            f"{self.bundle.cohort.noun} in every answer (rows {rows}). If they are the same people, the figures are too high."
-        )
+
+class _Subject(NamedTuple):
+    name: str
+    #: What a validation is stored as being of, and the same as it is said in a sentence.
+    identity: str
+    words: str
+    predictions: np.ndarray
+    #: For each row, why it has no prediction.
+    reasons: np.ndarray
+    threshold: float
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class External:
+    tables: CardTables
+    meta: dict
+    #: The `row` and `reason` of each that could not be used.
+    left_out: pd.DataFrame
+    #: The file's rows that repeat a row of the survey in every answer.
+    repeats: pd.DataFrame
+    notes: list[str]
 
     def archive(self, name: str, note: str) -> Archive:
         """The figures alone, with no patient's row, to be stored beside the bundle."""
-        cohort = self.card.cohort
-        meta = {
-            "name": name,
-            "note": note,
-            "model": self.bundle.version,
-            "people": len(cohort),
-            "cases": int(cohort.y.sum()),
-            "answered": [
-                n for n, column in zip(SURVEY, cohort.X.T, strict=True) if not np.isnan(column).all()
-            ],
-            "repeats": len(self.repeats),
-            "auc": self.card.auc()["value"].item(),
-            "age_auc": self.card.auc(AGE)["value"].item(),
-            "chance_auc": self.card.auc(CHANCE)["value"].item(),
-            "mean_score": 100 * self.card.scores[SCORE].mean(),
-        }
-        return Archive(VALIDATION_KIND, meta, tables=pack(self.card.all_tables("external")))
-
-    @property
-    def repeats_table(self) -> pd.DataFrame:
-        return pd.DataFrame({"row": self.repeats})
+        return Archive(
+            VALIDATION_KIND, {"name": name, "note": note} | self.meta, tables=pack(self.tables.by_name())
+        )
 
 
-def validate(bundle: Bundle, file: Labelled) -> External:
-    cohort = file.cohort
-    if (counts := np.bincount(cohort.y, minlength=2)).min() < _FEWEST:
+def _of_model(model: RiskModel, identity: str, words: str, file: PatientFile) -> _Subject:
+    predictions, in_doubt = model.predict(file.answers), file.patients.doubtful(model.names)
+    # Only a bad cell costs a row here. A column that was not read does not.
+    in_doubt &= file.faults != ""
+    no_figure = f"{words} gives no figure: it is for {model.population}, with its inputs answered"
+    reasons = np.where(in_doubt, file.faults, np.where(np.isnan(predictions), no_figure, "").astype(object))
+    return _Subject(model.name, identity, words, predictions, reasons, model.threshold)
+
+
+def _of_column(header: str, file: PatientFile) -> _Subject:
+    values, _ = read_feature(
+        file.sheet, header, Feature(header, header, "", "", "number", limits=(0, 100), unit="%")
+    )
+    if np.isnan(values).all():
+        raise LungRiskError(f"The column {header!r} holds no probabilities, from 0 to 1 or from 0 to 100.")
+    in_percent = np.nanmax(values) > 1 or bool(file.sheet.cells[header].astype("str").str.contains("%").any())
+    values = values / 100 if in_percent else values
+    reasons = np.where(np.isnan(values), f"{header} is blank or is no probability", "").astype(object)
+    note = f"{header} is read as per cent." if in_percent else ""
+    return _Subject(
+        PREDICTION,
+        f"column {header}",
+        f"the column {header}",
+        values,
+        reasons,
+        float(np.nanmean(values)),
+        note,
+    )
+
+
+def _subject(bundle: Bundle, file: PatientFile, wanted: str | None) -> _Subject:
+    if wanted is None:
+        return _of_model(
+            bundle.model, bundle.version, "the model" if bundle.model.is_probability else "the score", file
+        )
+    if wanted in file.sheet.cells:
+        return _of_column(wanted, file)
+    if wanted in PUBLISHED:
+        return _of_model(PUBLISHED[wanted], wanted, PUBLISHED[wanted].label.replace("The", "the"), file)
+    raise LungRiskError(
+        f"There is no column {wanted!r}. Name a column of predictions, or {' or '.join(PUBLISHED)}."
+    )
+
+
+def _subgroups(file: PatientFile, wanted: Sequence[str] | None) -> dict[str, np.ndarray]:
+    if wanted is None:
+        return by_sex_and_age(file.answers)
+    groups, schema = dict[str, np.ndarray](), file.vocabulary.schema
+    for name in wanted:
+        field = getattr(file.reading.columns.get(name), "role", name)
+        if field in schema:
+            groups |= by_feature(schema[field], file.answers[field])
+        elif name in file.sheet.cells:
+            try:
+                feature = feature_of(name, name, file.sheet.cells[name])
+            except Unusable as reason:
+                raise LungRiskError(f"The column {name!r} gives no subgroups: {reason}.") from None
+            groups |= by_feature(feature, read_feature(file.sheet, name, feature)[0])
+        else:
+            raise LungRiskError(f"There is no column {name!r} to make subgroups of.")
+    return groups
+
+
+def validate(bundle: Bundle, file: PatientFile, request: Request | None = None) -> External:
+    request, reasons = request or Request(), reasons_to_leave_out(file)
+    assert file.outcomes
+    subject = _subject(bundle, file, request.prediction)
+    reasons = np.where(reasons != "", reasons, subject.reasons)
+    left_out, rows = left_out_rows(file, reasons), reasons == ""
+    y, answers = file.outcomes.values[rows].astype(int), file.patients.take(rows).answers
+    if (counts := np.bincount(y, minlength=2)).min() < _FEWEST:
         raise LungRiskError(
             f"Validation needs at least {_FEWEST} people with lung cancer and {_FEWEST} without, "
-            f"and there are {counts[1]} and {counts[0]}. {file.warning}".strip()
+            f"and there are {counts[1]} and {counts[0]}. {left_out_note(left_out, len(y))}".strip()
         )
-    scored = bundle.score(cohort.X)
-    scores = {
-        SCORE: scored.score[None] / 100,
-        CHANCE: chance(file.answers).estimate[None],
-        "always_cancer": np.ones((1, len(cohort))),
+    answered = [name for name, values in answers.items() if not np.isnan(values).all()]
+    numbers = patient_numbers(file, rows)
+    groups = np.arange(len(y)) if numbers is None else numbers
+    scores = {subject.name: subject.predictions[rows]}
+    thresholds = {subject.name: subject.threshold, "prevalence": 1.0}
+    notes = [
+        f"Of {len(y):,} rows, {y.sum():,} have lung cancer.",
+        left_out_note(left_out, len(y)),
+        subject.note,
+    ]
+    apart = []
+    for name, formula in PUBLISHED.items():
+        if name != subject.name and formula.has_inputs(answered):
+            risks, thresholds[name] = formula.predict(answers), formula.threshold
+            if (has := ~np.isnan(risks)).all():
+                scores[name] = risks
+            elif np.bincount(y[has], minlength=2).min() >= _FEWEST:
+                apart.append(Card(y[has], {name: risks[None, has]}, groups[has], thresholds).metrics)
+                notes.append(
+                    f"The figures for {formula.label} are of the {has.sum():,} rows that have its inputs."
+                )
+    is_own = request.prediction is None
+    is_table = is_own and isinstance(bundle, TableBundle)
+    scores |= {"always_cancer": np.ones(len(y))} if is_table else {}
+    scores["prevalence"] = np.full(len(y), y.mean())
+    if request.threshold is not None:
+        thresholds = dict.fromkeys(scores, request.threshold)
+
+    card = Card(
+        y,
+        {name: values[None] for name, values in scores.items()},
+        groups,
+        thresholds,
+        bundle.score(bundle.model.matrix(answers)).band[None] if is_table else None,
+        {name: chosen[rows] for name, chosen in _subgroups(file, request.subgroups).items()},
+        {} if np.isnan(answers["age"]).any() else {AGE: answers["age"]},
+    )
+    tables = card.tables("external")
+    others = [figures.assign(protocol="external", variant="actual") for figures in apart]
+    tables = replace(tables, metrics=pd.concat([tables.metrics, *others], ignore_index=True))
+    repeats = np.empty(0, int)
+    if is_table and isinstance(bundle, TableBundle) and bundle.cohort.is_survey:
+        repeats = file.sheet.cells.index[rows][bundle.model.repeats(bundle.model.matrix(answers))].to_numpy()
+        notes.append(_repeats_note(repeats, len(y)))
+
+    def auc(model: str) -> float | None:
+        return (
+            tables.metric("auc", model)["value"].item() if model in {*card.scores, *card.rankings} else None
+        )
+
+    meta = {
+        "model": subject.identity,
+        "subject": subject.words,
+        "people": len(y),
+        "cases": int(y.sum()),
+        "answered": [name for name in bundle.model.names if name in answered],
+        "repeats": len(repeats),
+        "auc": auc(subject.name),
+        "age_auc": auc(AGE),
+        "chance_auc": auc("chance"),
+        "mean_score": 100 * float(scores[subject.name].mean()),
     }
-    repeats = np.isin(cells_of(cohort.X), bundle.table.background_cells[0]) & ~np.isnan(cohort.X).any(axis=1)
-    card = Card(cohort, scores, scored.band[None], np.arange(len(cohort)), {AGE: cohort.X[:, AGE_COLUMN]})
-    return External(card, file.rows[repeats], bundle)
+    if is_own and (absent := [name for name in bundle.model.names if name not in answered]):
+        notes.append(f"The file never answers {', '.join(absent)}.")
+    return External(tables, meta, left_out, pd.DataFrame({"row": repeats}), list(filter(None, notes)))
+
+
+def _repeats_note(repeats: np.ndarray, people: int) -> str:
+    if not len(repeats):
+        return ""
+    rows = ", ".join(map(str, repeats[:8])) + (", …" if len(repeats) > 8 else "")
+    return (
+        f"{len(repeats):,} of {people:,} rows repeat a row of the training survey in every answer (rows {rows}). "
+        "If they are the same people, the figures are too high."
+    )

@@ -4,8 +4,8 @@ import numpy as np
 
 from lungrisk import extras
 from lungrisk.learning.fits import Fits, Problem
-from lungrisk.learning.folds import FINAL, HELD_OUT, assign_folds
-from lungrisk.learning.models import Model
+from lungrisk.learning.folds import FINAL, HELD_OUT, assign_folds, patient_folds
+from lungrisk.learning.models import Model, for_problem
 from lungrisk.learning.requirements import require_cases, require_neighbours
 from lungrisk.learning.resampling import resample
 from lungrisk.learning.validation import Validation, no_search
@@ -14,25 +14,56 @@ from lungrisk.research.settings import Settings
 
 _TEST_SHARE = 0.25
 _RANDOM_CANDIDATES = 3
+_TOO_FEW = "Use fewer folds, or add patients."
+
+
+def honest_problem(cohort: Cohort, variant: str, count: int, seed: int, remedy: str = _TOO_FEW) -> Problem:
+    require_cases(cohort, count, remedy)
+    if cohort.is_survey:
+        folds = assign_folds(cohort.y, count, seed, cohort.groups)
+    else:
+        folds = patient_folds(cohort.y, cohort.groups, count, seed)
+    return Problem(
+        cohort.inputs,
+        cohort.y,
+        folds,
+        variant,
+        seed,
+        features=cohort.features,
+        published=tuple(cohort.published),
+        whole_categories=True,
+        by_log_loss=not cohort.is_survey,
+    )
+
+
+def _optimistic_problem(cohort: Cohort, protocol: str, variant: str, count: int, seed: int) -> Problem:
+    """Rows are split at random, as the papers split them, whoever's they are."""
+    from lungrisk.learning.encoding import Encoder
+
+    require_cases(cohort, count, _TOO_FEW)
+    X, y, features, published = cohort.inputs, cohort.y, cohort.features, tuple(cohort.published)
+    if protocol == "paper" and variant != "actual":
+        encoder = Encoder(features).fit(X)
+        X, y = resample(np.ascontiguousarray(encoder.transform(X)), y, variant, seed)
+        variant, features, published = "actual", encoder.as_features(), ()
+    folds = assign_folds(y, count, seed, held_out=_TEST_SHARE)
+    return Problem(
+        X, y, folds, variant, seed, features=features, published=published, by_log_loss=not cohort.is_survey
+    )
 
 
 def problem_for(cohort: Cohort, protocol: str, variant: str, settings: Settings) -> Problem:
-    require_cases(cohort, settings.folds, "Use fewer folds, or add patients.")
-    X, y, seed = cohort.X, cohort.y, settings.seed
-    if protocol == "paper":
-        (X, y), variant = resample(X, y, variant, seed), "actual"
     if protocol == "honest":
-        folds = assign_folds(y, settings.folds, seed, cohort.patterns)
+        problem = honest_problem(cohort, variant, settings.folds, settings.seed)
     else:
-        folds = assign_folds(y, settings.folds, seed, held_out=_TEST_SHARE)
-    problem = Problem(X, y, folds, variant, seed)
+        problem = _optimistic_problem(cohort, protocol, variant, settings.folds, settings.seed)
     require_neighbours(problem)
     return problem
 
 
 def groups_for(cohort: Cohort, protocol: str, rows: int) -> np.ndarray:
     """What an interval resamples."""
-    return cohort.patterns if protocol == "honest" else np.arange(rows)
+    return cohort.groups if protocol == "honest" else np.arange(rows)
 
 
 def validation_for(problem: Problem, models: list[Model], settings: Settings, fits: Fits) -> Validation:
@@ -44,4 +75,4 @@ def validation_for(problem: Problem, models: list[Model], settings: Settings, fi
     search = (
         no_search if settings.tuning == "none" else lambda learner: learner.candidates(most, settings.seed)
     )
-    return Validation(problem, models, outers, fits, search)
+    return Validation(problem, [for_problem(model, problem) for model in models], outers, fits, search)

@@ -1,7 +1,7 @@
 """A finished model comparison, as it is saved and opened."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
@@ -12,8 +12,9 @@ from lungrisk.archive import Archive, versions
 from lungrisk.errors import LungRiskError
 from lungrisk.learning.fits import Fitted
 from lungrisk.learning.folds import HELD_OUT
+from lungrisk.learning.metrics import METRICS
 from lungrisk.paths import MODELS
-from lungrisk.patients.cohort import Cohort
+from lungrisk.patients.survey import stored_cohort
 from lungrisk.research.settings import Settings
 
 KIND = "comparison run"
@@ -29,6 +30,14 @@ class Evaluation:
     fold: np.ndarray
     #: For each model, each row's prediction from the fit that did not see it.
     scores: dict[str, np.ndarray]
+    #: For each model, each row's threshold; one half where there is none.
+    thresholds: dict[str, np.ndarray] = field(default_factory=dict)
+
+    def threshold(self, model: str) -> np.ndarray:
+        return self.thresholds.get(model, np.full(len(self.y), 0.5))
+
+    def called(self, model: str) -> np.ndarray:
+        return self.scores[model] >= self.threshold(model)
 
     @property
     def tested(self) -> np.ndarray:
@@ -54,16 +63,22 @@ class Run:
         self.archive = archive
         meta, arrays = archive.meta, archive.arrays
         self.settings = Settings(**meta["settings"])
-        self.cohort = Cohort(arrays["answers"], arrays["outcome"])
+        #: A run in format 2 holds no patient's features.
+        self.cohort = stored_cohort(arrays["answers"], arrays["outcome"]) if "answers" in arrays else None
+        self.is_survey = bool(self.cohort and self.cohort.is_survey)
+        self.outcomes: np.ndarray = arrays["outcome"]
         self.labels: dict[str, str] = meta["labels"]
         self.table = archive.table
         self.metrics = archive.table("metrics")
+        #: An older run has fewer.
+        self.metric_names = [name for name in METRICS if name in set(self.metrics["metric"])]
         #: By protocol and variant.
         self.evaluations = {
             tuple(name.split(".")): Evaluation(
                 arrays[f"{name}.y"],
                 arrays[f"{name}.fold"],
                 dict(zip(models, arrays[f"{name}.scores"], strict=True)),
+                dict(zip(models, arrays.get(f"{name}.thresholds", ()), strict=False)),
             )
             for name, models in meta["evaluated"].items()
         }

@@ -15,7 +15,7 @@ PROTOCOLS = {
     "paper": "Paper: SMOTE before the split (optimistic)",
 }
 PROTOCOL_METHODS = {
-    "honest": "Cross-validation on real patients. Repeated patterns of answers share a fold, and everything "
+    "honest": "Cross-validation on real patients. One patient's rows, or the survey's repeated patterns, share a fold, and everything "
     "that learns sees training rows only.",
     "split_first": "Optimistic: rows are split 75/25 at random, so near-copies of test patients are trained on. "
     "SMOTE sees training rows only.",
@@ -23,11 +23,17 @@ PROTOCOL_METHODS = {
     "relatives and near-copies of training rows.",
 }
 TUNINGS = {"none": "None", "grid": "Grid search", "random": "Random search"}
-DEFAULT_MODELS = tuple(
-    name
-    for name, model in MODELS.items()
-    if installed(model.needs) and name not in {m.name for m in MONOTONE_LEARNERS}
-)
+_NEVER_BY_DEFAULT = {learner.name for learner in MONOTONE_LEARNERS}
+#: The stack and the baseline that suit the survey, and those that suit any other cohort.
+FOR_THE_SURVEY, FOR_OTHERS = ("monotone", "always_cancer"), ("tree_stack", "prevalence")
+
+
+def default_models(is_survey: bool) -> tuple[str, ...]:
+    left_out = {*_NEVER_BY_DEFAULT, *(FOR_OTHERS if is_survey else FOR_THE_SURVEY)}
+    return tuple(name for name, model in MODELS.items() if installed(model.needs) and name not in left_out)
+
+
+DEFAULT_MODELS = default_models(is_survey=True)
 FOLD_LIMITS = (3, 20)
 
 
@@ -41,6 +47,9 @@ class Settings:
     seed: int = 0
     #: The models to draw learning curves for, under the first protocol.
     curves: tuple[str, ...] = ()
+    #: The prediction from which a row counts as positive. None for one half on the survey, as in the papers, and
+    #: on another cohort for one that each fit learns from its training rows.
+    threshold: float | None = None
 
     def __post_init__(self) -> None:
         for name in ("models", "variants", "protocols", "curves"):
@@ -56,5 +65,7 @@ class Settings:
         ]:
             if unknown := [name for name in chosen if name not in known]:
                 raise LungRiskError(f"Unknown {noun} {unknown[0]!r}. Choose from {', '.join(known)}.")
+        if self.threshold is not None and not 0 < self.threshold < 1:
+            raise LungRiskError(f"Choose a threshold between 0 and 1, not {self.threshold:g}.")
         if not FOLD_LIMITS[0] <= self.folds <= FOLD_LIMITS[1]:
             raise LungRiskError(f"Choose {FOLD_LIMITS[0]} to {FOLD_LIMITS[1]} folds, not {self.folds}.")

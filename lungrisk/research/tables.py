@@ -24,10 +24,10 @@ def leaderboard(run: Run, protocol: str, variant: str) -> pd.DataFrame:
     """A row a model, the highest AUC first: each metric with its interval, TOPSIS and the fit time."""
     long = run.table("metrics", protocol=protocol, variant=variant)
     wide = long.pivot(index="model", columns="metric")
-    closeness = topsis(wide["value"].drop(columns="composite"))
+    closeness = topsis(wide["value"][list(metrics.PAPERS)])
     columns = {
         name + suffix: wide[part, name]
-        for name in metrics.METRICS
+        for name in run.metric_names
         for part, suffix in (("value", ""), ("low", "_low"), ("high", "_high"))
     }
     columns |= {
@@ -40,11 +40,17 @@ def leaderboard(run: Run, protocol: str, variant: str) -> pd.DataFrame:
     return pd.DataFrame(columns).sort_values("auc", ascending=False).reset_index(names="model")
 
 
+def _in_each_fold(evaluation: Evaluation, model: str) -> dict[str, np.ndarray]:
+    y, scores, thresholds = evaluation.y, evaluation.scores[model], evaluation.threshold(model)
+    folds = (evaluation.fold == fold for fold in range(evaluation.fold.max() + 1))
+    each = [metrics.classification(y[r], scores[r], np.ones((1, r.sum())), thresholds[r]) for r in folds]
+    return {name: np.concatenate([values[name] for values in each]) for name in metrics.METRICS}
+
+
 def per_fold(evaluation: Evaluation) -> pd.DataFrame:
     """Every metric in every fold of the cross-validation."""
     folds = np.arange(evaluation.fold.max() + 1)
-    weights = (evaluation.fold == folds[:, None]).astype(float)
-    values = [metrics.classification(evaluation.y, scores, weights) for scores in evaluation.scores.values()]
+    values = [_in_each_fold(evaluation, model) for model in evaluation.scores]
     names = {"model": np.repeat(list(evaluation.scores), len(folds)), "fold": np.tile(folds + 1, len(values))}
     return pd.DataFrame(names | {m: np.concatenate([v[m] for v in values]) for m in metrics.METRICS})
 
@@ -63,7 +69,7 @@ def fold_matrix(evaluation: Evaluation, metric: str) -> pd.DataFrame:
 
 def confusions(evaluation: Evaluation) -> pd.DataFrame:
     weights = evaluation.tested[None].astype(float)
-    counts = [metrics.confusion(evaluation.y, s >= 0.5, weights)[:, 0] for s in evaluation.scores.values()]
+    counts = [metrics.confusion(evaluation.y, evaluation.called(m), weights)[:, 0] for m in evaluation.scores]
     columns = ["true_positive", "false_positive", "false_negative", "true_negative"]
     return pd.DataFrame(counts, list(evaluation.scores), columns).astype(int).reset_index(names="model")
 
@@ -81,7 +87,7 @@ def diversity(evaluation: Evaluation) -> pd.DataFrame:
     """For each pair of models, Yule's Q and the correlation of their errors. Lower is more diverse."""
     rows, names = evaluation.tested, np.array(list(evaluation.scores))
     right = np.array(
-        [(scores[rows] >= 0.5) == evaluation.y[rows] for scores in evaluation.scores.values()], float
+        [evaluation.called(model)[rows] == evaluation.y[rows] for model in evaluation.scores], float
     )
     both, neither, only_first = right @ right.T, (1 - right) @ (1 - right).T, right @ (1 - right).T
     agree, disagree = both * neither, only_first * only_first.T
@@ -105,7 +111,7 @@ def leakage(run: Run, model: str) -> pd.DataFrame:
         rows += [
             {"variant": variant, "source": "Paper reports", "step": figure.protocol, "value": figure.accuracy}
             for figure in REPORTED
-            if (figure.model, figure.variant) == (model, variant) and run.cohort.is_survey
+            if (figure.model, figure.variant) == (model, variant) and run.is_survey
         ]
         for protocol in reversed(PROTOCOLS):
             # With no SMOTE, the two optimistic protocols are the same.

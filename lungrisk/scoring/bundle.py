@@ -1,6 +1,7 @@
-"""The model bundle: the risk table, the cohort behind it and its out-of-fold record."""
+"""The model bundle: a fitted model, and the record of how well it does."""
 
 import hashlib
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -11,17 +12,21 @@ import numpy as np
 from lungrisk import paths
 from lungrisk.archive import Archive
 from lungrisk.errors import LungRiskError
-from lungrisk.patients.cohort import Cohort
-from lungrisk.patients.questions import AGE_COLUMN, AGES, SURVEY
-from lungrisk.scoring.table import PATTERNS, RiskTable
+from lungrisk.patients.questions import QUESTIONS
+from lungrisk.patients.schema import Feature, Schema
+from lungrisk.patients.survey import stored_cohort
+from lungrisk.scoring.model import ExplainedModel
+from lungrisk.scoring.table.model import TableModel
+from lungrisk.scoring.trees.ensemble import Ensemble
+from lungrisk.scoring.trees.lime import Bin
+from lungrisk.scoring.trees.model import TreeStack
 
 KIND = "model bundle"
 FILE_NAME = "model.zip"
 VALIDATION_KIND = "validation"
 VALIDATION_FILE = "validation.zip"
-#: The table is stored in 16 bits: a step is 0.0015 points.
-STEPS_A_POINT = 655.35
 BANDS = ("lower", "middle", "higher", "undetermined")
+_SENSITIVITY, _SPECIFICITY = 0.95, 0.90
 _REMEDY = "Restore it from a copy, or build one with `lungrisk train`."
 
 
@@ -33,26 +38,40 @@ class Scores(NamedTuple):
     band: np.ndarray
 
 
+def band_cuts(y: np.ndarray, scores: np.ndarray) -> list[float]:
+    """The scores (repeats, patients) that give 95% sensitivity and 90% specificity, in rising order."""
+    sensitive = np.quantile(scores[:, y == 1], 1 - _SENSITIVITY, method="lower")
+    specific = np.nextafter(np.quantile(scores[:, y == 0], _SPECIFICITY, method="higher"), np.inf)
+    return sorted([float(sensitive), float(specific)])
+
+
 class Bundle:
-    def __init__(self, archive: Archive, folder: Path | None = None) -> None:
+    model: ExplainedModel
+    #: The training cohort's rows, those of them with cancer, and "survey" or "cohort".
+    people: int
+    cases: int
+    noun: str
+
+    def __init__(self, archive: Archive, folder: Path | None, scoring: Sequence[np.ndarray]) -> None:
+        """`scoring` is every array on which a score depends."""
         self.archive, self._folder = archive, folder
-        meta, arrays = archive.meta, archive.arrays
-        self.cohort = Cohort(arrays["answers"].astype(float), arrays["outcome"].astype(int))
-        if self.cohort.fingerprint != meta["data_sha256"] or meta["fields"] != list(SURVEY):
-            raise ValueError("the cohort is not the one that the manifest describes")
-        steps = arrays["table"].reshape(len(AGES), PATTERNS)
-        self.table = RiskTable(steps / STEPS_A_POINT, self.cohort.X)
         #: The scores at which the middle and the higher band start.
-        self.cuts = np.array(meta["cuts"], dtype=float).reshape(2)
-        #: The meta-learner's weight on each member's log-odds.
-        self.weights: dict[str, float] = meta["weights"]
-        #: For the stack, its members and the baselines: predictions of shape (repeats, patients).
-        self.out_of_fold = dict(zip(meta["evaluated"], arrays["out_of_fold"], strict=True))
+        self.cuts = np.array(archive.meta["cuts"], dtype=float).reshape(2)
+        #: The meta-learner's weight on each member.
+        self.weights: dict[str, float] = archive.meta["weights"]
+        self._scoring = scoring
 
     @cached_property
     def version(self) -> str:
         """Changes whenever any score or band does."""
-        return hashlib.sha256(self.archive.arrays["table"].tobytes() + self.cuts.tobytes()).hexdigest()[:8]
+        return hashlib.sha256(b"".join(array.tobytes() for array in [*self._scoring, self.cuts])).hexdigest()[
+            :8
+        ]
+
+    @cached_property
+    def schema(self) -> Schema:
+        """Every question, and then the site's own columns."""
+        return {**QUESTIONS, **{f.name: f for f in self.model.features if f.name not in QUESTIONS}}
 
     @cached_property
     def validation(self) -> Archive | None:
@@ -73,27 +92,79 @@ class Bundle:
         return np.searchsorted(self.cuts, scores, side="right")
 
     def score(self, X: np.ndarray) -> Scores:
-        """Score rows (patients, 15) whose ages are in `AGES`."""
-        lowest, highest = self.table.limits(X)
+        """Out of 100, for rows of the model's `matrix` that it covers."""
+        value, lowest, highest = self.model.span(X)
         band = self.band(lowest)
         band[band != self.band(highest)] = BANDS.index("undetermined")
-        return Scores(self.table.score(X).clip(lowest, highest), lowest, highest, band)
-
-    def people_near(self, age: float, years: int = 5) -> int:
-        return int((abs(self.cohort.X[:, AGE_COLUMN] - age) <= years).sum())
+        return Scores(value, lowest, highest, band)
 
     def save(self, folder: Path) -> None:
         self.archive.save(folder / FILE_NAME)
 
+    def __reduce__(self) -> tuple:
+        return bundle_of, (self.archive, self._folder)
+
+
+class TableBundle(Bundle):
+    """Format 1: the risk table, with its cohort's rows and their out-of-fold scores."""
+
+    model: TableModel
+
+    def __init__(self, archive: Archive, folder: Path | None = None) -> None:
+        meta, arrays = archive.meta, archive.arrays
+        super().__init__(archive, folder, [arrays["table"]])
+        self.cohort = stored_cohort(arrays["answers"].astype(float), arrays["outcome"].astype(int))
+        if self.cohort.fingerprint != meta["data_sha256"] or meta["fields"] != self.cohort.names:
+            raise ValueError("the cohort is not the one that the manifest describes")
+        self.model = TableModel(arrays["table"], self.cohort)
+        self.table = self.model.table
+        self.people, self.cases, self.noun = len(self.cohort), int(self.cohort.y.sum()), self.cohort.noun
+        #: For the stack, its members and the baselines: predictions of shape (repeats, patients).
+        self.out_of_fold = dict(zip(meta["evaluated"], arrays["out_of_fold"], strict=True))
+
+
+class TreeBundle(Bundle):
+    """Format 2: a tree stack and tables of figures. It holds no patient's row."""
+
+    model: TreeStack
+
+    def __init__(self, archive: Archive, folder: Path | None = None) -> None:
+        meta, ensemble = archive.meta, Ensemble.from_arrays(archive.arrays)
+        super().__init__(archive, folder, list(ensemble.to_arrays().values()))
+        features = [Feature.from_json(stored) for stored in meta["features"]]
+        bins = [[Bin(*part) for part in parts] for parts in meta["bins"]]
+        background = archive.arrays["background"]
+        self.model = TreeStack(features, meta["published"], ensemble, background, bins, meta["threshold"])
+        if not len(self.model.inputs) == len(bins) == len(ensemble.knots) == background.shape[1]:
+            raise ValueError("the arrays are not those of the schema")
+        self.people, self.cases, self.noun = meta["people"], meta["cases"], "cohort"
+        #: The outcome's column, as the site named it.
+        self.outcome: str = meta["outcome"]
+
 
 def describe_validation(meta: dict[str, Any]) -> str:
-    """An older validation may have no figure for the chance."""
-    chance = f"{meta['chance_auc']:.2f} for the 12-month chance, " if "chance_auc" in meta else ""
+    """An older validation may have no figure for the chance, and a cohort may have no ages."""
+    aucs = {
+        "the 12-month chance": meta.get("chance_auc"),
+        (subject := meta.get("subject", "the score")): meta["auc"],
+        "age alone": meta["age_auc"],
+    }
+    *others, last = (f"{auc:.2f} for {label}" for label, auc in aucs.items() if auc is not None)
     return (
-        f"On {meta['name']} ({meta['people']:,} people) the AUC was {chance}{meta['auc']:.2f} for the score and "
-        f"{meta['age_auc']:.2f} for age alone. The score averaged {meta['mean_score']:.0f}, where "
+        f"On {meta['name']} ({meta['people']:,} people) the AUC was {', '.join(others)}{' and ' if others else ''}{last}. "
+        f"{subject[0].upper()}{subject[1:]} averaged {meta['mean_score']:.1f} out of 100, where "
         f"{100 * meta['cases'] / meta['people']:.1f} in 100 had lung cancer."
     )
+
+
+def bundle_of(archive: Archive, folder: Path | None = None) -> Bundle:
+    try:
+        return (TableBundle if "table" in archive.arrays else TreeBundle)(archive, folder)
+    except (KeyError, TypeError, ValueError):
+        where = folder / FILE_NAME if folder else "This file"
+        raise LungRiskError(
+            f"{where} is damaged: a part of the bundle is missing or wrong. {_REMEDY}"
+        ) from None
 
 
 def load_bundle(folder: str | Path | None = None) -> Bundle:
@@ -104,10 +175,4 @@ def load_bundle(folder: str | Path | None = None) -> Bundle:
 
 @lru_cache(maxsize=2)
 def _load(path: Path, _modified: int) -> Bundle:
-    archive = Archive.load(path, KIND, _REMEDY)
-    try:
-        return Bundle(archive, path.parent)
-    except (KeyError, TypeError, ValueError):
-        raise LungRiskError(
-            f"{path} is damaged: a part of the bundle is missing or wrong. {_REMEDY}"
-        ) from None
+    return bundle_of(Archive.load(path, KIND, _REMEDY), path.parent)

@@ -10,7 +10,7 @@ YEARS = 6
 AGES = (55, 74)
 #: Below this many cigarettes a day it tends toward zero.
 FEWEST_A_DAY = 10
-_INPUTS = (
+INPUTS = (
     "age", "smoking", "cigarettes_per_day", "years_smoked", "years_quit", "education", "bmi", "copd",
     "personal_cancer", "family_lung_cancer",
 )  # fmt: skip
@@ -18,7 +18,7 @@ _INPUTS = (
 
 def inputs(answers: Answers) -> Answers:
     known = answers | history(answers)._asdict()
-    return {name: known[name] for name in _INPUTS}
+    return {name: known[name] for name in INPUTS}
 
 
 def six_year_risk(answers: Answers) -> np.ndarray:

@@ -13,6 +13,7 @@ import streamlit as st
 from lungrisk.clinical.assessment import DISCLAIMER
 from lungrisk.errors import LungRiskError
 from lungrisk.paths import ASSETS, ROOT
+from lungrisk.ui import model
 from lungrisk.ui.privacy import keep_data_in_memory_and_local
 
 #: For each section, the scripts in `pages/` and their titles. They have no icons, because Streamlit would
@@ -20,7 +21,12 @@ from lungrisk.ui.privacy import keep_data_in_memory_and_local
 PAGES = {
     "Clinic": {"patient": "Patient", "patient_list": "Patient list"},
     "Model": {"explanations": "Global explanations", "card": "Model card"},
-    "Research": {"comparison": "Model comparison", "county": "County mortality", "ct": "CT slices"},
+    "Research": {
+        "cohort": "Your cohort",
+        "comparison": "Model comparison",
+        "county": "County mortality",
+        "ct": "CT slices",
+    },
 }
 _HOME = "patient"
 #: Streamlit always writes a multiselect's choices in white, which the dark theme's accent is too light for.
@@ -57,7 +63,16 @@ def navigate() -> None:
     st.set_page_config(f"{page.title} · LungRisk", icon, layout="wide")
     st.logo((ASSETS / "logo.svg").read_text(), size="large")
     st.html(_STYLE)
-    st.caption(DISCLAIMER)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(DISCLAIMER)
+        if model.own_bundle():
+            st.button(
+                "Using your model. Switch back",
+                on_click=model.use,
+                args=(None,),
+                size="small",
+                icon=":material/undo:",
+            )
     token = _navigating.set(True)
     try:
         with errors_shown():

@@ -5,7 +5,7 @@ import pandas as pd
 import psutil
 from playwright.sync_api import expect
 
-from lungrisk.patients.cohort import SURVEY_FILE
+from lungrisk.patients.survey import SURVEY_FILE
 from tests.browser.harness import button, choice, field, pick, settle, upload
 from tests.conftest import random_list
 

@@ -48,11 +48,12 @@ def _subject(record: Record) -> dict[str, Any]:
 
 
 def _prediction(prediction: Prediction, words: str, age: int) -> dict[str, Any]:
+    ages = {"low": age} | ({} if prediction.years is None else {"high": age + prediction.years})
     return {
         "outcome": {"text": prediction.outcome},
         # FHIR defines this field as a percentage.
         "probabilityDecimal": round(100 * prediction.probability, 4),
         "qualitativeRisk": {"text": words},
-        "whenRange": {"low": {"value": age} | _YEARS, "high": {"value": age + prediction.years} | _YEARS},
+        "whenRange": {end: {"value": years} | _YEARS for end, years in ages.items()},
         "rationale": " ".join([prediction.method, *prediction.caveats]),
     }

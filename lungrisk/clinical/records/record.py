@@ -12,8 +12,8 @@ from lungrisk.clinical import advice
 from lungrisk.clinical.assessment import DISCLAIMER, Assessment
 from lungrisk.clinical.results.types import Bars, Figure, Result
 from lungrisk.clinical.wording import sentence
-from lungrisk.patients.questions import QUESTIONS, SCREENING
-from lungrisk.patients.values import labelled, listed
+from lungrisk.patients.questions import SCREENING
+from lungrisk.patients.values import listed
 
 MAX_REFERENCE = 80
 EXAMPLE = "Example: an invented patient, not for a real record."
@@ -77,21 +77,23 @@ class Record:
         ]
 
     def _answers(self) -> list[str]:
-        answers = self.assessment.answers
-        ticked = {name: value for name, value in answers.items() if QUESTIONS[name].kind == "yes_no"}
+        answers, schema = self.assessment.answers, self.assessment.bundle.schema
+        ticked = {name: value for name, value in answers.items() if schema[name].kind == "yes_no"}
         values = [
-            labelled(n, value) for n, value in answers.items() if n not in ticked and not math.isnan(value)
+            schema[n].labelled(value)
+            for n, value in answers.items()
+            if n not in ticked and not math.isnan(value)
         ]
         groups = {
             "Yes": [name for name, value in ticked.items() if value == 1],
             "No": [name for name, value in ticked.items() if value == 0],
             "Unknown": [
-                n for n, value in ticked.items() if math.isnan(value) and QUESTIONS[n].group != SCREENING
+                n for n, value in ticked.items() if math.isnan(value) and schema[n].group != SCREENING
             ],
         }
         return [
             "; ".join(values) + ".",
-            *(f"{word}: {listed(names)}." for word, names in groups.items() if names),
+            *(f"{word}: {listed(names, schema)}." for word, names in groups.items() if names),
         ]
 
 

@@ -16,7 +16,8 @@ class Prediction(NamedTuple):
     """A probability of lung cancer."""
 
     probability: float
-    years: int
+    #: None where the model does not say.
+    years: int | None
     outcome: str
     #: The model's name, and whom it applies to.
     method: str

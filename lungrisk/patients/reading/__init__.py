@@ -4,7 +4,7 @@ from lungrisk.patients.reading.layout import Sheet, distinct, find_sheet
 from lungrisk.patients.reading.patient_file import PatientFile, apply_reading, read_patients
 from lungrisk.patients.reading.proposal import Proposal, propose
 from lungrisk.patients.reading.reading import ColumnReading, Hints, Reading
-from lungrisk.patients.reading.vocabulary import PATIENT_FILES, Vocabulary
+from lungrisk.patients.reading.vocabulary import PATIENT_FILES, Vocabulary, vocabulary_for
 
 __all__ = [
     "PATIENT_FILES",
@@ -20,4 +20,5 @@ __all__ = [
     "find_sheet",
     "propose",
     "read_patients",
+    "vocabulary_for",
 ]

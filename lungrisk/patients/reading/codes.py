@@ -18,7 +18,7 @@ def codes_in(counts: Counter[str], role: Choice) -> set[str]:
     """None where words are commoner than numbers: there a number is a slip."""
     numbers = sum(count for value, count in counts.items() if as_number(value) is not None)
     worded = sum(count for value, count in counts.items() if role.choose(words.unlabelled(value)))
-    return set(CODES & counts.keys()) if numbers >= worded else set()
+    return {code for code in CODES & counts.keys() if not role.choose(code)} if numbers >= worded else set()
 
 
 def coded_as(coding: str, role: Choice) -> dict[str, str]:

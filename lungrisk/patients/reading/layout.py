@@ -264,7 +264,7 @@ def find_sheet(book: Book, reading: Reading, vocabulary: Vocabulary) -> Sheet:
     return Sheet(
         cells,
         _faults(grid, body, filled, header, last_row)[rows],
-        None if grid.widths is not None else {names[c]: held for c, held in grid.typed.items() if c in names},
+        None if grid.typed is None else {names[c]: held for c, held in grid.typed.items() if c in names},
         {names[column]: causes for column, causes in grid.troubles.items() if column in names},
         name,
         tuple(position + 1 for position in positions),

@@ -12,14 +12,15 @@ import numpy as np
 from lungrisk.errors import Remedy
 from lungrisk.patients.answers import Answers, Patients, reconcile
 from lungrisk.patients.body import body_mass_index
-from lungrisk.patients.questions import SYMPTOM_FIELDS
+from lungrisk.patients.questions import QUESTIONS, SYMPTOM_FIELDS
 from lungrisk.patients.reading import suspects, words
 from lungrisk.patients.reading.column import Column
 from lungrisk.patients.reading.layout import Sheet, find_sheet
 from lungrisk.patients.reading.proposal import Open, Proposal, propose
 from lungrisk.patients.reading.reading import UNCLEAR, ColumnReading, Hints, Reading
 from lungrisk.patients.reading.roles import DOUBT, Number, Role
-from lungrisk.patients.reading.vocabulary import IDENTIFIER, PATIENT_FILES, Vocabulary
+from lungrisk.patients.reading.vocabulary import IDENTIFIER, PATIENT_FILES, Vocabulary, role_of
+from lungrisk.patients.schema import Feature
 from lungrisk.patients.sheets import open_book
 from lungrisk.patients.values import listed, tidied
 
@@ -54,9 +55,7 @@ class PatientFile:
     @cached_property
     def own_headers(self) -> list[str]:
         """The user's columns: those that are not simply the answers to a question."""
-        return [
-            header for header, how in self.reading.columns.items() if how.role not in self.vocabulary.schema
-        ]
+        return [header for header, how in self.reading.columns.items() if how.role not in QUESTIONS]
 
     @property
     def identifier(self) -> str | None:
@@ -117,11 +116,13 @@ def _read_column(
     column: Column, role: Role, how: ColumnReading, on: datetime.date, vocabulary: Vocabulary
 ) -> _Read:
     count = len(column.texts)
+    if isinstance(role, Number) and role.feature.groups_thousands:
+        column = Column(column.texts.str.replace(",", ""), column.position)
     values: dict[str, np.ndarray] = defaultdict(lambda: np.full(count, np.nan))
     complaints, left = np.full(count, "", dtype=object), np.ones(count, bool)
     if isinstance(role, Number) and not role.convert:
         # A column can have a million distinct numbers, so the plain ones are read together.
-        plain = column.texts.where(column.texts.str.fullmatch(r"\d+([.,]\d+)?"), "nan")
+        plain = column.texts.where(column.texts.str.fullmatch(r"-?\d+([.,]\d+)?([eE][+-]?\d+)?"), "nan")
         numbers = plain.str.replace(",", ".").astype(float).to_numpy()
         special = [
             *role.feature.implausible,
@@ -144,6 +145,15 @@ def _read_column(
         for name, value in meaning.items():
             values[name][position] = value
     return _Read(dict(values), complaints)
+
+
+def read_feature(sheet: Sheet, header: str, feature: Feature) -> tuple[np.ndarray, np.ndarray]:
+    """One column as a feature that no reading names: its values, and the rows that were not understood."""
+    column = Column.of(sheet.cells[header])
+    read = _read_column(column, role_of(feature), ColumnReading(), datetime.date.today(), PATIENT_FILES)
+    values = read.values.get(feature.name, np.full(len(column.texts), np.nan))[column.position]
+    bad = (values == DOUBT) | sheet.cells.index.isin(sheet.troubles.get(header, ()))
+    return np.where(bad, np.nan, values), bad
 
 
 class _Gathered:
@@ -191,6 +201,8 @@ class _Gathered:
         self.answers[name] = np.where(clash, np.nan, np.fmax(self.answers[name], values))
 
     def add_bmi(self) -> None:
+        if {"height", "weight"} & self.vocabulary.schema.keys():  # They are a site's own features.
+            return
         height, weight = self.answers.pop("height", None), self.answers.pop("weight", None)
         in_doubt = [self.doubts.pop(name) for name in ("height", "weight") if name in self.doubts]
         if height is None or weight is None:
@@ -217,9 +229,8 @@ def apply_reading(sheet: Sheet, proposal: Proposal, on: datetime.date, vocabular
             (outcome if how.role == vocabulary.outcome.name else gathered).add_column(header, how)
     gathered.add_bmi()
     unanswered = dict.fromkeys(vocabulary.schema, np.broadcast_to(np.float32(np.nan), count))
-    gathered.headers.setdefault(
-        "age", next(h for h, how in reading.columns.items() if vocabulary.gives_age(how.role))
-    )
+    ages = (header for header, how in reading.columns.items() if vocabulary.gives_age(how.role))
+    gathered.headers.setdefault("age", next(ages, "age"))
     gathered.answers = unanswered | gathered.answers
     gathered.require("age")
     patients, contradictions = reconcile(gathered.answers, gathered.doubts)

@@ -1,12 +1,12 @@
 """Proposing how to read a sheet. What the file does not settle becomes a question to the user."""
 
+import math
 import re
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple
 
 from lungrisk.errors import LungRiskError, Remedy
-from lungrisk.patients.cohort import survey_headers
 from lungrisk.patients.reading import codes, dates, words
 from lungrisk.patients.reading.column import Column
 from lungrisk.patients.reading.headers import QUALIFIERS, Header, is_identifier, simplified, tokens
@@ -14,6 +14,8 @@ from lungrisk.patients.reading.layout import Sheet
 from lungrisk.patients.reading.reading import KEEP, UNCLEAR, UNKNOWN, ColumnReading, Hints, Reading
 from lungrisk.patients.reading.roles import Choice, Number, Role, age_from_birth
 from lungrisk.patients.reading.vocabulary import IDENTIFIER, Vocabulary
+from lungrisk.patients.schema import OWN
+from lungrisk.patients.survey import survey_headers
 from lungrisk.patients.values import as_number
 
 #: A column's role and codes are judged on this many of its commonest texts.
@@ -127,7 +129,11 @@ class _Proposer:
         # "Age at diagnosis" and a date of birth are only kept beside "Age".
         firm_roles = {self.columns[header].role for header in firm}
         present = {column.role for column in self.columns.values()}
+        given_roles = {column.role for column in self.given.columns.values()}
         for header, role in self._read():
+            # The outcome that the user names comes before one that only has the usual header.
+            if role.name == self.vocabulary.outcome.name and role.name in given_roles:
+                firm -= {header} - self.given.columns.keys()
             is_spare = header not in firm and role.name in firm_roles and not self._combines(role)
             if (is_spare or role.yields_to in firm_roles - {None}) and not self.given.columns.get(
                 header, ColumnReading()
@@ -146,6 +152,10 @@ class _Proposer:
 
     def _from_header(self, header: str) -> ColumnReading:
         spellings, parts = self.vocabulary.spellings, Header.of(header)
+        if (own := spellings.exact(header)) in self.vocabulary.schema and self.vocabulary.schema[
+            str(own)
+        ].group == OWN:
+            return ColumnReading(own)
         if re.search(r"___\d+$", header):  # REDCap's raw export does not say which choice a number is.
             return ColumnReading()
         status = words.smoking_status(words.tidy(header)) if "smok" in header.lower() else None
@@ -156,7 +166,15 @@ class _Proposer:
             if isinstance(role, Choice) and (answer := role.choose(choice)):
                 return ColumnReading(name, ticked=answer)
         text = f"{parts.question} {parts.choice or ''}"
-        if name := spellings.exact(text):
+        if name := spellings.exact(header) or spellings.exact(text):
+            # In a cohort, "alcohol" in units is a column of the site's own, and not our question.
+            is_minor = (
+                name in self.vocabulary.schema
+                and not self.vocabulary.behind_the_advice([name])
+                and name != "age"
+            )
+            if self.needs_outcome and is_minor and not self._fits(header, self.roles[name]):
+                return ColumnReading()
             if name == "weight" and not self._fits(header, self.roles[name]):
                 message = f"The column {header!r} has no unit, so it gives no BMI. It can be read as weight_kg or weight_lb."
                 if not self.vocabulary.roles_named(self.sheet.cells) & {"bmi"}:
@@ -169,7 +187,8 @@ class _Proposer:
             text = parts.choice
         name = spellings.with_prefix(text)
         # "Cancer pathway" is not the outcome, nor "lung age" the age.
-        if not name or name == self.vocabulary.outcome.name:
+        is_own = name in self.vocabulary.schema and self.vocabulary.schema[str(name)].group == OWN
+        if not name or name == self.vocabulary.outcome.name or is_own:
             return ColumnReading()
         role = self.roles[name]
         if isinstance(role, Number) and not spellings.with_prefix(text, _ABBREVIATION):
@@ -212,7 +231,7 @@ class _Proposer:
                 self.questions.append(Open(message, Remedy.COLUMN, tuple(rivals)))
         fields = {name for _, role in self._read() for name in role.fields}
         asked = fields & self.vocabulary.schema.keys() - {"age", "sex"}
-        if "age" in self.vocabulary.schema and ("age" not in fields or not asked):
+        if self.vocabulary.is_clinical and not self.needs_outcome and ("age" not in fields or not asked):
             lacking = "no column is the age" if "age" not in fields else "no column is one of the questions"
             message = (
                 f"This does not look like a patient file: {lacking}. Its header, in row {self.sheet.header_rows[0]}, "
@@ -221,7 +240,7 @@ class _Proposer:
             self.questions.append(Open(message, Remedy.COLUMN))
         if self.needs_outcome and (outcome := self.vocabulary.outcome.name) not in fields:
             self.questions.append(
-                Open(f"There is no outcome column, such as one named {outcome}.", Remedy.COLUMN)
+                Open(f"There is no outcome column, such as one named {outcome}.", Remedy.OUTCOME)
             )
 
     def _find_codes(self) -> None:
@@ -239,7 +258,9 @@ class _Proposer:
         still_open: dict[Remedy, list[str]] = {}
         for header, role in coded.items():
             counts, values = self.counts(header), dict(self.columns[header].values)
-            if "yes" in role.choices:
+            if role.name == self.vocabulary.outcome.name and self.hints.positive is not None:
+                values = self._outcomes(header) | values
+            elif "yes" in role.choices:
                 own_names = {value: "yes" for value in counts if self._is_own_name(value, role)}
                 values = codes.marks(counts) | own_names | values
             if not codes.CODES & values.keys():
@@ -248,6 +269,11 @@ class _Proposer:
             if present[header] - values.keys() and self._matters(role):
                 is_blanket = not codes.CODES & values.keys() and not self._hint(role)
                 still_open.setdefault(self._remedy(role) if is_blanket else Remedy.VALUE, []).append(header)
+        for header, role in coded.items():
+            is_outcome = self.needs_outcome and role.name == self.vocabulary.outcome.name
+            if is_outcome and not self.columns[header].values and not self._fits(header, role):
+                message = f"The column {header!r} holds {_quoted(list(self.counts(header)))}, and it is not clear which means cancer."
+                self.questions.append(Open(message, Remedy.OUTCOME_CODES, (header,)))
         for remedy, headers in still_open.items():
             numbers = sorted(
                 {v for h in headers for v in self.counts(h) if as_number(v) is not None}, key=float
@@ -259,6 +285,18 @@ class _Proposer:
                 f"{meaning.get(remedy, 'which number means yes')}."
             )
             self.questions.append(Open(message, remedy, tuple(headers)))
+
+    def _outcomes(self, header: str) -> dict[str, str]:
+        """The positive value is cancer, and any other that is known is not."""
+        counts, positive = self.counts(header), words.tidy(str(self.hints.positive))
+        if positive not in counts:
+            message = (
+                f"No row has {self.hints.positive!r} in {header!r}, which holds {_quoted(list(counts), 6)}."
+            )
+            self.questions.append(Open(message, Remedy.OUTCOME_CODES, (header,)))
+        return {
+            v: "yes" if v == positive else "no" for v in counts if v == positive or not words.is_unknown(v)
+        }
 
     def _remedy(self, role: Role) -> Remedy:
         if role.name == self.vocabulary.outcome.name:
@@ -276,7 +314,6 @@ class _Proposer:
         by_remedy = {
             Remedy.CODES: hints.coding,
             Remedy.SEX_CODES: hints.sex_coding,
-            Remedy.OUTCOME_CODES: hints.outcome_coding,
         }
         return by_remedy.get(self._remedy(role))
 
@@ -308,7 +345,7 @@ class _Proposer:
         column = self.columns[header]
         if role.name in ("date_of_birth", "quit_date"):
             self._find_date_order(header, role)
-        elif role.feature.limits[1] > 99 and "99" not in column.values:
+        elif 99 < role.feature.limits[1] < math.inf and "99" not in column.values:
             # An age of 99 is possible, but not more often than all of 90 to 98.
             counts = self.counts(header)
             nearby = sum(counts[str(number)] for number in range(90, 99))

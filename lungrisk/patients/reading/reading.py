@@ -92,7 +92,8 @@ class Hints:
     #: Each is one of `CODINGS`.
     coding: str | None = None
     sex_coding: str | None = None
-    outcome_coding: str | None = None
+    #: The outcome's value for cancer.
+    positive: str | None = None
     date_order: DateOrder | None = None
     #: The day on which ages and years since quitting are counted.
     on: datetime.date = field(default_factory=datetime.date.today)

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 
 from lungrisk.patients.reading import dates, words
 from lungrisk.patients.reading.reading import UNCLEAR, UNKNOWN, ColumnReading
-from lungrisk.patients.schema import Feature
+from lungrisk.patients.schema import OWN, Feature
 from lungrisk.patients.values import as_number, tidied
 
 #: A field's value where the cell was not understood.
@@ -108,6 +108,8 @@ class Number(Role):
         levels = [level.lower() for level in self.feature.levels]
         if text in levels:
             return self.feature.limits[0] + levels.index(text)
+        if self.feature.group == OWN:  # A laboratory writes "<5" for a value at its limit.
+            text = text.lstrip("<>≤≥= ")
         if self.feature.unit:
             text = re.sub(rf"(?<=[\d+]) ?({self.feature.unit})\.?$", "", text)
         # Data sets hide the oldest ages, as "90+" or ">89".

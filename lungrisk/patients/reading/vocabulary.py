@@ -9,7 +9,8 @@ from lungrisk.patients.questions import OUTCOME, QUESTIONS, SYMPTOMS
 from lungrisk.patients.reading import roles, words
 from lungrisk.patients.reading.headers import Spellings
 from lungrisk.patients.reading.roles import Choice, Listing, Meaning, Number, Role
-from lungrisk.patients.schema import Feature, Schema
+from lungrisk.patients.schema import OTHER, OWN, Feature, Schema
+from lungrisk.patients.values import expected
 
 IDENTIFIER = "identifier"
 #: Only a step on the way to the BMI.
@@ -30,16 +31,24 @@ _XRAY: dict[str, Meaning] = {
 _NONE_OF_THESE = "none of these"
 
 
-def _role_of(feature: Feature) -> Role:
+def role_of(feature: Feature) -> Role:
     name = feature.name
     common: dict[str, Any] = {"name": name, "label": feature.label, "spellings": feature.spellings}
     if feature.kind == "number":
-        kind = "a whole number" if feature.levels else "a number"
         return Number(
             **common,
             fields=(name,),
             feature=feature,
-            expected="{} from {} to {}".format(kind, *feature.limits),
+            expected=expected(feature),
+        )
+    if feature.kind == "category":
+        levels = {words.unlabelled(words.tidy(level)): level for level in feature.levels}
+        return Choice(
+            **common,
+            fields=(name,),
+            choices={level: {name: number} for number, level in enumerate(feature.levels)},
+            choose=lambda text: levels.get(text, levels.get(OTHER)),
+            expected=expected(feature),
         )
     if feature.kind == "sex":
         sexes = {"female": {name: 0}, "male": {name: 1}}
@@ -47,6 +56,9 @@ def _role_of(feature: Feature) -> Role:
             **common, fields=(name,), choices=sexes, choose=words.SEX.get, expected="M, F or unknown"
         )
     choices: dict[str, Meaning] = {"no": {name: 0}, "yes": {name: 1}}
+    if feature.group == OWN:  # A site's column of 1s and 0s was yes and no when its model learnt it.
+        choose = (words.YES_NO | {"1": "yes", "0": "no"}).get
+        return Choice(**common, fields=(name,), choices=choices, choose=choose, expected=expected(feature))
     if name in ("smoking", "ever_smoked"):
         return Choice(
             **common,
@@ -64,11 +76,15 @@ class Vocabulary:
     def __init__(self, schema: Schema, outcome: Feature) -> None:
         self.schema, self.outcome = schema, outcome
         #: By name: one for each feature and for the outcome, then those that features can be worked out from.
-        self.roles = {feature.name: _role_of(feature) for feature in [*schema.values(), outcome]}
-        self.roles |= {role.name: role for role in self._sources()}
-        self.spellings = Spellings(
-            {name: [name, r.label, *r.spellings.split(",")] for name, r in self.roles.items()}
+        self.roles = {feature.name: role_of(feature) for feature in [*schema.values(), outcome]}
+        self.roles |= {role.name: role for role in self._sources() if role.name not in schema}
+        #: Whether a file must have an age and a question. One for a site's own model need not.
+        self.is_clinical = all(feature.group != OWN for feature in schema.values())
+        # A site's own header comes last, so that it wins over a spelling of one of ours.
+        ordered = sorted(
+            self.roles.values(), key=lambda role: role.name in schema and schema[role.name].group == OWN
         )
+        self.spellings = Spellings({r.name: [r.name, r.label, *r.spellings.split(",")] for r in ordered})
         self._cues = {name: re.compile(feature.cue) for name, feature in schema.items() if feature.cue}
 
     @cached_property
@@ -183,3 +199,7 @@ def _body_sizes() -> Iterator[Role]:
 
 
 PATIENT_FILES = Vocabulary(QUESTIONS, OUTCOME)
+
+
+def vocabulary_for(schema: Schema) -> Vocabulary:
+    return PATIENT_FILES if schema == QUESTIONS else Vocabulary(schema, OUTCOME)

@@ -1,4 +1,4 @@
-"""From the bytes of a CSV, TSV or Excel file to its cells. Nothing here decides what any cell means."""
+"""From the bytes of a table to its cells. Nothing here decides what any cell means."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 from lungrisk.errors import LungRiskError
 from lungrisk.patients.sheets import limits
 from lungrisk.patients.sheets.grid import Book, Grid
+from lungrisk.patients.sheets.statistical import open_statistical
 from lungrisk.patients.sheets.text import open_text
 from lungrisk.patients.sheets.workbook import open_workbook
 
@@ -19,10 +20,10 @@ def open_book(
     if isinstance(source, Path):
         with source.open("rb") as file:
             limits.check(source.stat().st_size, limits.MAX_BYTES, "bytes")
-            source = file.read(limits.MAX_BYTES + 1)
+            source = file.read()
     limits.check(len(source), limits.MAX_BYTES, "bytes")
     if not source or source.isspace():
         raise LungRiskError("The file is empty.")
     if source.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return open_workbook(source)
-    return open_text(source, known_headers, encoding)
+    return open_statistical(source) or open_text(source, known_headers, encoding)

@@ -8,7 +8,7 @@ import pandas as pd
 
 #: The header is looked for in this many rows.
 TOP = 50
-NOT_A_TABLE = "This is not a patient file: it is neither CSV or TSV text nor an Excel workbook."
+NOT_A_TABLE = "This is not a patient file: it is not CSV, TSV, Excel, Parquet, Stata or SPSS."
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +20,7 @@ class Grid:
     widths: np.ndarray | None = None
     quoted_delimiter: str | None = None
     #: For a workbook, the columns that hold numbers or dates, with each cell as the sheet has it.
-    typed: dict[int, pd.Series] = field(default_factory=dict)
+    typed: dict[int, pd.Series] | None = None
     #: By column and then by row, why a cell's text is not to be taken for an answer.
     troubles: dict[int, dict[int, str]] = field(default_factory=dict)
 

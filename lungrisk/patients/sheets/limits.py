@@ -5,11 +5,11 @@ import zipfile
 
 from lungrisk.errors import LungRiskError
 
-MAX_BYTES = 400 * 2**20
+MAX_BYTES = 2000 * 2**20
 MAX_UNPACKED_BYTES = 1500 * 2**20
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 500
-MAX_CELLS = 80_000_000
+MAX_CELLS = 210_000_000
 
 
 def check(count: int, most: int, unit: str) -> None:

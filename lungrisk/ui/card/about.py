@@ -1,12 +1,13 @@
-"""What the score is for, what it was made from, and how it compares with simpler models."""
+"""What a model is for, what it was made from, and how it compares with simpler ones."""
 
 import streamlit as st
 
+from lungrisk.learning.learners import TREE_LEARNERS
 from lungrisk.learning.metrics import METRICS
-from lungrisk.learning.models import MODELS
-from lungrisk.patients.questions import AGE_COLUMN
-from lungrisk.research.card import Card, members_of
-from lungrisk.scoring.bundle import Bundle
+from lungrisk.research.bundle_card import card_tables, members_of
+from lungrisk.research.card import LABELS
+from lungrisk.research.verdicts import verdicts
+from lungrisk.scoring.bundle import Bundle, TreeBundle
 from lungrisk.ui.card.performance import metrics_table
 from lungrisk.ui.charts import table, with_interval
 from lungrisk.ui.shell import plain
@@ -16,21 +17,14 @@ _SURVEY_LIMITS = (
     "how the questions were worded and how cancer was confirmed are undocumented, and many rows look like "
     "copies with a new age."
 )
+_MEMBERS = LABELS | {learner.name: learner.label for learner in TREE_LEARNERS}
 
 
-def summary(card: Card, bundle: Bundle) -> None:
-    cohort = bundle.cohort
-    auc = card.differences.query("model == 'lr' and metric == 'auc'")
-    low, high = auc[["low", "high"]].iloc[0]
-    verdict = "beats" if low > 0 else "is worse than" if high < 0 else "cannot be told apart from"
+def summary(bundle: Bundle) -> None:
+    tables = card_tables(bundle)
     with st.container(border=True):
-        st.markdown(
-            f"**The stack {verdict} plain logistic regression.** The difference in AUC is {with_interval(auc)[0]}. "
-            f"Always answering “cancer” is right for {cohort.y.mean():.0%} of the {cohort.noun}. "
-            + plain(bundle.external_check)
-        )
-    metrics_table(card.metrics, "Out of fold")
-    ages = cohort.X[:, AGE_COLUMN]
+        st.markdown(f"{' '.join(verdicts(tables))} {plain(bundle.external_check)}")
+    metrics_table(tables.metrics, "Out of fold")
     use, limits = st.columns(2, gap="large")
     use.header("Intended use", anchor=False)
     use.markdown(
@@ -40,29 +34,61 @@ def summary(card: Card, bundle: Bundle) -> None:
         "under 18, or patients to use on their own."
     )
     limits.header("The data and its limits", anchor=False)
+    made_of = f"{bundle.people:,} rows, of which {bundle.cases:,} ({bundle.cases / bundle.people:.1%}) have lung cancer."
+    if isinstance(bundle, TreeBundle):
+        meta = bundle.archive.meta
+        limits.markdown(
+            f"{made_of} They are of {meta['patients']:,} patients, with {meta['events_per_feature']:.1f} events for each "
+            "feature or level.\n\nIts risks hold only for patients who are chosen, and followed, as these were. If "
+            "cases were sampled more often than others, the risks are too high."
+        )
+        return
     limits.markdown(
-        f"{len(cohort):,} people aged {ages.min():.0f} to {ages.max():.0f}, of whom {cohort.y.sum():,} have lung "
-        f"cancer and {(cohort.y == 0).sum():,} do not. {_SURVEY_LIMITS * cohort.is_survey}\n\n"
+        f"{made_of} {_SURVEY_LIMITS if bundle.noun == 'survey' else ''}\n\n"
         "The score is calibrated to that mix, so it is no one's chance of cancer elsewhere. Ethnicity and "
         "deprivation are not among its inputs, and fairness across them is unknown."
     )
 
 
-def method(card: Card, bundle: Bundle) -> None:
+def _how_it_was_made(bundle: Bundle) -> list[str]:
+    meta = bundle.archive.meta
+    if isinstance(bundle, TreeBundle):
+        directions = {
+            words: ", ".join(feature.label for feature in bundle.model.features if feature.direction == sign)
+            for words, sign in (("never lowers", 1), ("never raises", -1))
+        }
+        return [
+            *(
+                plain(f"More of these {words} the risk: {names}.")
+                for words, names in directions.items()
+                if names
+            ),
+            f"It is evaluated by {meta['folds']}-fold cross-validation. One patient's rows share a fold, and the filling "
+            "of blanks, the members and their weights see training rows only.",
+            f"Its threshold is the cohort's prevalence, {meta['threshold']:.1%}.",
+        ]
+    return [
+        "No “yes” and no added year can lower the score. Sex is unconstrained.",
+        f"It is evaluated by {meta['folds']}-fold cross-validation, repeated {len(meta['fold_seeds'])} times. Rows that "
+        "agree in everything but age share a fold, and the meta-learner sees training rows only.",
+        "The members' settings were chosen with the public survey in view, so its figures lean slightly high.",
+        "Unknown answers are averaged over the training cohort; the patient page gives the range that they allow.",
+        "Its threshold is the paper's, one half.",
+    ]
+
+
+def method(bundle: Bundle) -> None:
     meta, members = bundle.archive.meta, members_of(bundle)
-    shown = members.assign(member=[MODELS[name].label for name in members["member"]])
     table(
         "The members",
-        "The score is a logistic function of the members' log-odds, with these weights. A member at zero adds "
-        "nothing to the others. AUC and Brier are each member's own, out of fold.",
+        "The stack is a logistic function of its members, with these weights. A member at zero adds nothing to the "
+        "others. Each one's figures are its own, out of fold.",
         members,
         "members",
-        shown.rename(columns=METRICS),
+        members.assign(member=members["member"].map(_MEMBERS)).rename(columns=METRICS),
     )
-    differences = card.differences
-    named = differences.assign(
-        model=[MODELS[name].label for name in differences["model"]], cell=with_interval(differences)
-    )
+    differences = card_tables(bundle).differences
+    named = differences.assign(model=differences["model"].map(LABELS), cell=with_interval(differences))
     table(
         "The stack minus each baseline",
         "On the same patients. An interval that spans zero shows no difference.",
@@ -71,12 +97,7 @@ def method(card: Card, bundle: Bundle) -> None:
         named.pivot(index="model", columns="metric", values="cell").rename(columns=METRICS).reset_index(),
     )
     st.header("How it was made", anchor=False)
-    st.markdown(
-        "- No “yes” and no added year can lower the score. Sex is unconstrained.\n"
-        f"- It is evaluated by {meta['folds']}-fold cross-validation, repeated {len(meta['fold_seeds'])} times. Rows that "
-        "agree in everything but age share a fold, and the meta-learner sees training rows only.\n"
-        "- The members' settings were chosen with the public survey in view, so its figures lean slightly high.\n"
-        "- Unknown answers are averaged over the training cohort; the patient page gives the range that they allow.\n"
-        f"- Model `{bundle.version}`, seed {meta['seed']}, data `{meta['data_sha256'][:12]}`."
-    )
+    identity = f"Model `{bundle.version}`, seed {meta['seed']}, data `{meta['data_sha256'][:12]}`."
+    bands = "The middle band starts at {:.3g} and the higher at {:.3g}, out of 100.".format(*bundle.cuts)
+    st.markdown("\n".join(f"- {line}" for line in [*_how_it_was_made(bundle), bands, identity]))
     st.caption(", ".join(f"{name} {version}" for name, version in meta["versions"].items()))

@@ -5,10 +5,10 @@ import streamlit as st
 
 from lungrisk.clinical.assessment import assess
 from lungrisk.clinical.results.chance import LEFT_OUT
+from lungrisk.paths import MODELS
 from lungrisk.patients.questions import LABELS
 from lungrisk.patients.values import listed
-from lungrisk.research.card import Card
-from lungrisk.scoring.bundle import Bundle
+from lungrisk.scoring.bundle import Bundle, load_bundle
 from lungrisk.scoring.chance import AGES, BARCLAY, BASELINE, HAMILTON, QRESEARCH, RATIOS, SMOKING
 from lungrisk.ui.card.performance import auc_table
 from lungrisk.ui.charts import table
@@ -32,14 +32,15 @@ _PUBLISHED = (
 )
 
 
-def show(_: Card, bundle: Bundle) -> None:
+def show(bundle: Bundle) -> None:
     with st.container(border=True):
         st.markdown(
             "**The chance is assembled from published cohorts, and has not been validated on patients.** It is for "
             f"adults in primary care, and never changes the advice. It leaves out {listed(LEFT_OUT)} and the X-ray. "
             "It is not for a patient with a suspicious X-ray or a nodule."
         )
-    if (archive := bundle.validation) and "chance_auc" in archive.meta:
+    checks = (each.validation for each in (bundle, load_bundle(MODELS)))
+    if archive := next((check for check in checks if check and check.meta.get("chance_auc")), None):
         meta = archive.meta
         reading = f"On {meta['name']}: {meta['people']:,} people, {meta['cases']:,} with lung cancer. {meta['note']}"
         auc_table(archive.table("metrics"), plain(reading))

@@ -17,7 +17,7 @@ _EXPLANATION = Slot("explanation")
 
 def patient(view: View) -> None:
     run = view.run
-    if not run.cohort.is_survey:
+    if not (run.cohort and run.is_survey):
         st.info("Single patients are shown for the public survey only.")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -25,7 +25,9 @@ def patient(view: View) -> None:
         number = st.number_input("Survey patient", 1, len(run.cohort), 1, width=150)
         wanted = {"model": model, "variant": view.variant, "patient": number}
         if st.button("Explain", disabled=_EXPLANATION.busy):
-            _EXPLANATION.start("lungrisk.research.patient_explanation:explain_patient", run, *wanted.values())
+            _EXPLANATION.start(
+                "lungrisk.research.patient_explanation:explain_patient", run, run.cohort, *wanted.values()
+            )
     _EXPLANATION.show_status()
     wanted |= {"seed": run.settings.seed, "folds": run.settings.folds, "tuning": run.settings.tuning}
     for found in (_EXPLANATION.result, run.table("patient_explanation")):

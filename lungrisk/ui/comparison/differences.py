@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from lungrisk.learning.metrics import LOWER_IS_BETTER, METRICS
+from lungrisk.learning.metrics import BEST_AT_ONE, LOWER_IS_BETTER, METRICS
 from lungrisk.learning.models import SELECTED
 from lungrisk.research import significance as tests
 from lungrisk.research import tables
@@ -22,7 +22,7 @@ _TESTS = {
 def significance(view: View) -> None:
     with st.container(horizontal=True):
         reference = view.pick_model("Compare with", "reference", default_reference(view.evaluation))
-        metric = pick_metric("significance_metric")
+        metric = pick_metric("significance_metric", [name for name in METRICS if name not in BEST_AT_ONE])
     values, labels = tables.fold_matrix(view.evaluation, metric), view.run.labels
     if min(values.shape) < 2:
         st.info("This needs at least two models, and two folds with both outcomes.")
@@ -31,7 +31,7 @@ def significance(view: View) -> None:
     named = view.named(results).assign(
         difference=with_interval(results.rename(columns={"difference": "value"}))
     )
-    stacks = named[results["model"].isin(["stacking", "monotone"])]
+    stacks = named[results["model"].isin(["stacking", "monotone", "tree_stack"])]
     with st.container(border=True):
         st.markdown(
             tests.verdict(

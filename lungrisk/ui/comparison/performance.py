@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from lungrisk.learning.metrics import LOWER_IS_BETTER, METRICS
+from lungrisk.learning.metrics import BEST_AT_ONE, LOWER_IS_BETTER, METRICS
 from lungrisk.research import tables
 from lungrisk.ui.charts import chart, curve_charts, table, with_interval
 from lungrisk.ui.comparison.view import View, pick_metric
@@ -11,8 +11,13 @@ from lungrisk.ui.figures.common import confusion, dots, lines
 
 def leaderboard(view: View) -> None:
     board = tables.leaderboard(view.run, view.protocol, view.variant)
-    metric = pick_metric("leaderboard_metric")
-    board = board.sort_values(metric, ascending=metric in LOWER_IS_BETTER)
+    metric = pick_metric("leaderboard_metric", view.run.metric_names)
+    distance = (
+        abs(board[metric] - 1)
+        if metric in BEST_AT_ONE
+        else board[metric] * (1 if metric in LOWER_IS_BETTER else -1)
+    )
+    board = board.loc[distance.sort_values().index]
     named, download = view.named(board), view.stamped(board)
     points = named.rename(columns={metric: "value", f"{metric}_low": "low", f"{metric}_high": "high"})
     chart(
@@ -23,10 +28,12 @@ def leaderboard(view: View) -> None:
         "leaderboard_chart",
     )
     shown = named[["model", "topsis_rank"]].rename(columns={"topsis_rank": "TOPSIS rank"})
-    shown = shown.assign(**{label: with_interval(board, prefix=name) for name, label in METRICS.items()})
+    shown = shown.assign(
+        **{METRICS[name]: with_interval(board, prefix=name) for name in view.run.metric_names}
+    )
     table(
         "Leaderboard",
-        "The composite is the paper's mean of seven metrics. TOPSIS ranks by closeness to the best of the other nine.",
+        "The composite is the paper's mean of seven metrics. TOPSIS ranks by closeness to the best of those, specificity and Brier.",
         download,
         "leaderboard",
         shown.assign(TOPSIS=board["topsis"], **{"Fit time (s)": board["fit_seconds"]}),
@@ -47,8 +54,10 @@ def leakage(view: View) -> None:
         steps,
         "leakage",
     )
-    share = view.run.cohort.y.mean()
-    st.markdown(f"On real patients, always answering “cancer” has an accuracy of {share:.3f}.")
+    share = view.run.outcomes.mean()
+    st.markdown(
+        f"On real patients, always answering “{'cancer' if share > 0.5 else 'no cancer'}” has an accuracy of {max(share, 1 - share):.3f}."
+    )
     if len(view.run.settings.protocols) < 3:
         st.info("Run all three protocols to see every step.")
     table(
@@ -75,7 +84,7 @@ def folds(view: View) -> None:
     confusions = tables.confusions(view.evaluation)
     chart(
         "Confusion matrix",
-        "The diagonal holds the rows classed correctly, at a threshold of 0.5.",
+        f"The diagonal holds the rows classed correctly, at a threshold of {view.evaluation.threshold(model).mean():.2g}.",
         confusion(confusions.set_index("model").loc[model].to_numpy()),
         view.stamped(confusions),
         "confusion",
@@ -96,7 +105,9 @@ def folds(view: View) -> None:
 
 
 def curves(view: View) -> None:
-    points = tables.curves(view.evaluation, view.pick_models("curves_models", ["lr", "stacking", "monotone"]))
+    points = tables.curves(
+        view.evaluation, view.pick_models("curves_models", ["lr", "stacking", "monotone", "tree_stack"])
+    )
     curve_charts(view.named(points), "model", view.stamped(points))
 
 

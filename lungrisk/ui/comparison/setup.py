@@ -8,17 +8,25 @@ from lungrisk import extras
 from lungrisk.learning.learners import LEARNERS
 from lungrisk.learning.models import BLEND_LABELS, MODELS, model_named
 from lungrisk.learning.resampling import VARIANTS
-from lungrisk.patients.cohort import Cohort, survey
-from lungrisk.patients.labelled import labelled
+from lungrisk.patients.cohort import Cohort
+from lungrisk.patients.survey import survey
 from lungrisk.research.run import FILE_NAME, Run, shipped_run
-from lungrisk.research.settings import DEFAULT_MODELS, FOLD_LIMITS, PROTOCOLS, TUNINGS, Settings
-from lungrisk.ui import uploads
+from lungrisk.research.settings import (
+    FOLD_LIMITS,
+    FOR_OTHERS,
+    FOR_THE_SURVEY,
+    PROTOCOLS,
+    TUNINGS,
+    Settings,
+    default_models,
+)
+from lungrisk.ui.cohort import choices
 from lungrisk.ui.runs import Slot
-from lungrisk.ui.shell import errors_shown, plain
+from lungrisk.ui.shell import errors_shown, script
 
 RUN = Slot("run")
-_UPLOAD = "cohort_upload"
-_QUICK = ["lr", "rf", "voting", "stacking", "monotone", "always_cancer"]
+_OWN, SETUP_OPEN = "setup_own_cohort", "setup_open"
+_QUICK = ["lr", "rf", "voting", "stacking"]
 _KEPT: Final = "session"
 
 
@@ -27,30 +35,34 @@ def current_run() -> Run:
 
 
 def show() -> None:
+    cohort = _cohort()
     what, how = st.columns(2, gap="large")
     with what:
-        models = _models()
+        models = _models(cohort.is_survey)
     with how:
-        choices = _protocol(models)
+        settings = _protocol(models)
     with errors_shown():
-        cohort = _cohort()
-        if st.button(
-            "Run", icon=":material/play_arrow:", width=200, disabled=RUN.busy or cohort is None, key="start"
-        ):
+        if st.button("Run", icon=":material/play_arrow:", width=200, disabled=RUN.busy, key="start"):
             for name in models:
                 extras.require(model_named(name).needs)
-            earlier = None if choices.pop("fresh") else current_run()
-            RUN.start("lungrisk.research.comparison:compare", Settings(models, **choices), cohort, earlier)
+            earlier = None if settings.pop("fresh") else current_run()
+            RUN.start("lungrisk.research.comparison:compare", Settings(models, **settings), cohort, earlier)
             st.rerun()
     _save_and_open()
 
 
-def _models() -> tuple[str, ...]:
+def _models(is_survey: bool) -> tuple[str, ...]:
     if st.toggle("Every model", key="setup_all", persist_state=_KEPT):
-        models = list(DEFAULT_MODELS)
+        models = list(default_models(is_survey))
     else:
         models = st.multiselect(
-            "Models", MODELS, _QUICK, _label, key="setup_models", wrap=True, persist_state=_KEPT
+            "Models",
+            MODELS,
+            [*_QUICK, *(FOR_THE_SURVEY if is_survey else FOR_OTHERS)],
+            _label,
+            key=f"setup_models_{is_survey}",
+            wrap=True,
+            persist_state=_KEPT,
         )
     with st.expander("Compose an ensemble"):
         members = st.multiselect(
@@ -92,6 +104,18 @@ def _protocol(models: tuple[str, ...]) -> dict[str, Any]:
             ),
             "folds": st.number_input("Folds", *FOLD_LIMITS, 10, key="setup_folds", persist_state=_KEPT),
             "seed": st.number_input("Seed", 0, 2**31, 0, key="setup_seed", persist_state=_KEPT),
+            "threshold": st.number_input(
+                "Threshold",
+                0.0001,
+                0.9999,
+                None,
+                0.01,
+                "%.4f",
+                "setup_threshold",
+                "From here a prediction counts as positive. If blank: one half on the survey, and on another cohort each "
+                "fit's mean prediction for its training rows.",
+                persist_state=_KEPT,
+            ),
             "curves": models
             * st.toggle(
                 "Learning curves (about three times as long)", key="setup_curves", persist_state=_KEPT
@@ -100,19 +124,23 @@ def _protocol(models: tuple[str, ...]) -> dict[str, Any]:
         }
 
 
-def _cohort() -> Cohort | None:
-    """The survey or the visitor's own file. Never a site's bundle, whose rows a saved run would hand out."""
-    with st.expander("Your own cohort, instead of the survey"):
-        uploads.uploader("A patient file with a lung_cancer column", _UPLOAD)
-    if not uploads.has_upload(_UPLOAD):
-        return survey()
-    if (file := uploads.uploaded_file(_UPLOAD, needs_outcome=True)) is None:
-        return None
-    usable = labelled(file, to_train=True)
-    st.markdown(usable.note)
-    if usable.warning:
-        st.warning(plain(usable.warning))
-    return usable.cohort
+def choose_own_cohort() -> None:
+    st.session_state.update({_OWN: True, SETUP_OPEN: True})
+
+
+def _cohort() -> Cohort:
+    """The survey or the visitor's own cohort."""
+    own = choices.prepared()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if own:
+            label = f"On {'the invented example' if choices.is_example() else 'your cohort'} ({len(own.cohort):,} rows), not the survey"
+            st.toggle(label, key=_OWN, persist_state=_KEPT)
+        st.page_link(
+            script("cohort"),
+            label="Change your cohort" if own else "Bring your own cohort",
+            icon=":material/upload:",
+        )
+    return own.cohort if own and st.session_state[_OWN] else survey()
 
 
 def _label(name: str) -> str:

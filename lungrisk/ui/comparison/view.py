@@ -1,5 +1,6 @@
 """The part of a run that is on show."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -41,10 +42,8 @@ class View:
         return st.multiselect("Models", models, default, self.run.labels.__getitem__, key=key) or default
 
 
-def pick_metric(key: str) -> str:
-    return st.selectbox(
-        "Metric", METRICS, list(METRICS).index("auc"), METRICS.__getitem__, key=key, width=200
-    )
+def pick_metric(key: str, names: Sequence[str] = tuple(METRICS)) -> str:
+    return st.selectbox("Metric", names, names.index("auc"), METRICS.__getitem__, key=key, width=200)
 
 
 def pick_view(run: Run) -> View:

@@ -10,7 +10,7 @@ from lungrisk.ui.figures.common import columns, heatmap
 
 
 def collinearity(explanations: Explanations, _: Subject) -> None:
-    factors = vif(explanations.cohort.X).sort_values("vif", ascending=False)
+    factors = vif(explanations.cohort).sort_values("vif", ascending=False)
     shown = factors.assign(field=factors["field"].map(LABELS))
     table(
         "Variance inflation factors",
@@ -22,7 +22,7 @@ def collinearity(explanations: Explanations, _: Subject) -> None:
         shown.set_axis(["Answer", "Standard VIF", "Uncentred VIF (the paper's method)"], axis=1),
         digits=2,
     )
-    matrix = correlations(explanations.cohort.X)
+    matrix = correlations(explanations.cohort)
     chart(
         "Correlations",
         "Pearson's correlation between each pair of answers.",

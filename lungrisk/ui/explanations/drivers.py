@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from lungrisk.patients.questions import LABELS, SURVEY
+from lungrisk.patients.questions import LABELS
 from lungrisk.patients.values import in_words, labelled
 from lungrisk.research.explanations import FEWEST_SHOWN, METHODS, OUTCOMES, Explanations, Subject
 from lungrisk.ui.charts import chart, profile_chart, table
@@ -119,11 +119,11 @@ def across_models(explanations: Explanations, _: Subject) -> None:
 
 
 def dependence(explanations: Explanations, subject: Subject) -> None:
-    public = explanations.cohort.is_survey
+    public, names = explanations.cohort.is_survey, explanations.cohort.names
     with st.container(horizontal=True):
-        field = st.selectbox("Answer", SURVEY, SURVEY.index("age"), LABELS.__getitem__, width=240)
+        field = st.selectbox("Answer", names, names.index("age"), LABELS.__getitem__, width=240)
         colour = st.selectbox(
-            "Coloured by", SURVEY, SURVEY.index("allergy"), LABELS.__getitem__, width=240, disabled=not public
+            "Coloured by", names, names.index("allergy"), LABELS.__getitem__, width=240, disabled=not public
         )
     shap, patients = explanations.shap(subject), explanations.patients()
     if public:
@@ -153,7 +153,7 @@ def dependence(explanations: Explanations, subject: Subject) -> None:
 
 
 def interactions(explanations: Explanations, subject: Subject) -> None:
-    pairs, order = explanations.of("interactions", subject), list(SURVEY)
+    pairs, order = explanations.of("interactions", subject), explanations.cohort.names
     matrix = pairs.pivot(index="field", columns="other", values="points").reindex(
         index=order[:-1], columns=order[1:]
     )

@@ -24,15 +24,15 @@ def swarm_offsets(values: np.ndarray, width: float) -> np.ndarray:
 
 
 def _coloured(shades: np.ndarray, ends: tuple[str, str], points: dict[str, Any], **common: Any) -> list[dict]:
-    """A trace for each shade from 0 to 1. Plotly draws one colour a trace much faster than one a point."""
-    steps = np.rint(shades * (len(_COLOURS) - 1))
+    """A trace for each shade from 0 to 1, and for NaN. Plotly draws one colour a trace much faster than one a point."""
+    steps = np.nan_to_num(np.rint(shades * (len(_COLOURS) - 1)), nan=len(_COLOURS))
     names = {0: ends[0], len(_COLOURS) - 1: ends[1]}
     return [
         {"type": "scatter", "mode": "markers", "marker": {"color": colour, "size": 6}}
         | {"name": names.get(step, ""), "showlegend": step in names}
         | {name: np.asarray(values)[steps == step].tolist() for name, values in points.items()}
         | common
-        for step, colour in enumerate(_COLOURS)
+        for step, colour in enumerate([*_COLOURS, NEUTRAL])
     ]
 
 
@@ -50,9 +50,7 @@ def beeswarm(shap: pd.DataFrame, patients: pd.DataFrame, identify: bool) -> go.F
     values, shades = (
         np.take_along_axis(m, shown, 1) for m in (values, _shades(patients)[order].to_numpy().T)
     )
-    width = max(np.ptp(values), 1e-6) / _BINS
-    heights = np.concatenate([row + swarm_offsets(v, width) for row, v in enumerate(values)])
-    points: dict[str, Any] = {"x": values.ravel().round(2), "y": heights.round(2)}
+    details: dict[str, Any] = {}
     if identify:
         who = [
             f"Patient {number}: {in_words('sex', sex)}, {age:g}, {'with' if cancer else 'without'} cancer"
@@ -61,19 +59,38 @@ def beeswarm(shap: pd.DataFrame, patients: pd.DataFrame, identify: bool) -> go.F
         text = [
             f"{w}<br>{labelled(name, a)}" for name in order for w, a in zip(who, patients[name], strict=True)
         ]
-        points |= {"customdata": list(shap.index) * len(order), "hovertext": text}
+        details = {"customdata": list(shap.index) * len(order), "hovertext": text}
     ends = ("No, female or younger", "Yes, male or older")
-    traces = _coloured(shades.ravel(), ends, points, hoverinfo="text+x" if identify else "skip")
-    x = {"title": "← lowers · SHAP value, in points · raises →", "zeroline": True, "zerolinecolor": NEUTRAL}
-    y = {"tickvals": list(range(len(order))), "ticktext": [LABELS[name] for name in order]}
-    y_axis = y | {"range": [len(order) - 0.4, -0.6], "zeroline": False}
+    return swarm([LABELS[name] for name in order], values, shades, ends, "points", **details)
+
+
+def swarm(
+    labels: list[str],
+    values: np.ndarray,
+    shades: np.ndarray,
+    ends: tuple[str, str],
+    unit: str,
+    **details: Any,
+) -> go.Figure:
+    """`values` and `shades` are (labels, points). `details` are Plotly's attributes, with an entry a point."""
+    width = max(np.ptp(values), 1e-6) / _BINS
+    heights = np.concatenate([row + swarm_offsets(v, width) for row, v in enumerate(values)])
+    points = {"x": values.ravel().round(3), "y": heights.round(2)} | details
+    traces = _coloured(shades.ravel(), ends, points, hoverinfo="text+x" if details else "skip")
+    x = {"title": f"← lowers · SHAP value, in {unit} · raises →", "zeroline": True, "zerolinecolor": NEUTRAL}
+    y = {
+        "tickvals": list(range(len(labels))),
+        "ticktext": labels,
+        "range": [len(labels) - 0.4, -0.6],
+        "zeroline": False,
+    }
     # To fit the margins itself, Plotly would draw every point twice.
     fixed, margin = {"automargin": False}, {"l": 160, "r": 10, "t": 44, "b": 64}
     return figure(
         traces,
-        rows_high(len(order), 34),
+        rows_high(len(labels), 34),
         x | fixed,
-        y_axis | fixed,
+        y | fixed,
         margin=margin,
         hovermode="closest",
         dragmode=False,

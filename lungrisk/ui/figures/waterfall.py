@@ -10,7 +10,12 @@ from lungrisk.ui.figures.style import NEUTRAL, figure, padded, rows_high
 
 
 def waterfall(
-    start: float, steps: Mapping[str, float], first: str, last: str, unit: str = "Score, out of 100"
+    start: float,
+    steps: Mapping[str, float],
+    first: str,
+    last: str,
+    unit: str = "Score, out of 100",
+    digits: int = 1,
 ) -> go.Figure:
     """From `start`, step by step, to the prediction."""
     values = list(steps.values())
@@ -24,7 +29,7 @@ def waterfall(
         "base": levels[:-1],
         "x": values,
         "y": list(steps),
-        "text": [signed(value) for value in values],
+        "text": [signed(value, digits) for value in values],
         "marker": {"color": [RAISES if value > 0 else LOWERS for value in values]},
     }
     ends = {
@@ -32,7 +37,7 @@ def waterfall(
         "mode": "markers+text",
         "x": [start, levels[-1]],
         "y": [first, last],
-        "text": [f"<b>{start:.1f}</b>", f"<b>{levels[-1]:.1f}</b>"],
+        "text": [f"<b>{start:.{digits}f}</b>", f"<b>{levels[-1]:.{digits}f}</b>"],
         "textposition": "middle right",
         "marker": {"color": NEUTRAL, "size": 13, "symbol": "diamond"},
         "cliponaxis": False,

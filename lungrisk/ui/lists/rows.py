@@ -49,12 +49,13 @@ def _who(file: PatientFile, position: int) -> tuple[str, str, str]:
     )
 
 
-def _details(result: pd.Series) -> list[str]:
+def _details(result: pd.Series, is_risk: bool) -> list[str]:
     """Screening and, for a row with no action, what could still be asked."""
     screening = "Eligible for screening (USPSTF)." if result["uspstf"] == "yes" else ""
     six_year = result["plco_6y"] >= 0 and f"Six-year risk: {frequency(result['plco_6y'])}."
     unasked = result["unasked"] and f"Unanswered: {listed(result['unasked'].split(';'))}."
-    return [screening, six_year or "", unasked if result["action"] == "none" else ""]
+    own = is_risk and result["score"] >= 0 and f"Your model: {frequency(result['score'] / 100)}."
+    return [own or "", screening, six_year or "", unasked if result["action"] == "none" else ""]
 
 
 def show(
@@ -72,7 +73,9 @@ def show(
             about = ", ".join([f"Age {age}", *([sex] if sex != "unknown" else []), f"row {number}"])
             problem = result["problem"] and f"<small><b>{escape(result['problem'])}.</b></small>"
             why = "".join(
-                f"<small>{escape(line)}</small>" for line in [result["reason"], *_details(result)] if line
+                f"<small>{escape(line)}</small>"
+                for line in [result["reason"], *_details(result, bundle.model.is_probability)]
+                if line
             )
             with st.container(gap=None, key=f"row_{number}"):
                 st.html(

@@ -6,8 +6,9 @@ from functools import cache
 import pandas as pd
 
 from lungrisk.patients.questions import QUESTIONS
-from lungrisk.patients.reading import PatientFile, read_patients
-from lungrisk.patients.schema import Feature
+from lungrisk.patients.reading import PatientFile, read_patients, vocabulary_for
+from lungrisk.patients.schema import Feature, Schema
+from lungrisk.scoring.bundle import Bundle
 from lungrisk.spreadsheets import to_csv
 from lungrisk.ui.examples import EXAMPLES, LIST_ONLY_EXAMPLES
 
@@ -29,8 +30,16 @@ def example() -> bytes:
     return to_csv(patients)
 
 
+def example_file(bundle: Bundle) -> PatientFile:
+    return (
+        read_patients(example(), vocabulary=vocabulary_for(bundle.schema))
+        if bundle.model.is_probability
+        else _plain_example()
+    )
+
+
 @cache
-def example_file() -> PatientFile:
+def _plain_example() -> PatientFile:
     return read_patients(example())
 
 
@@ -40,14 +49,14 @@ def _column(feature: Feature) -> tuple[str, str, dict]:
         label, help, choices = _JOINT[feature.name]
         return label, help, {"validate": "list", "source": choices}
     if feature.kind == "number" and not feature.levels:
-        low, high = feature.limits
+        low, high = (max(min(limit, 1e300), -1e300) for limit in feature.limits)
         rule = {"validate": "decimal", "criteria": "between", "minimum": low, "maximum": high}
         return feature.label, feature.help, rule
     choices = list(feature.levels) or (["female", "male"] if feature.kind == "sex" else ["yes", "no"])
     return feature.label, feature.help, {"validate": "list", "source": [*choices, "unknown"]}
 
 
-def template() -> bytes:
+def template(schema: Schema = QUESTIONS) -> bytes:
     """A workbook with a list or a range for each column. Its help shows in each cell, and on a second sheet."""
     import xlsxwriter
 
@@ -62,11 +71,7 @@ def template() -> bytes:
             "Optional. Add any other columns that you like; they come back unchanged.",
             {"validate": "any"},
         ),
-        *(
-            _column(feature)
-            for name, feature in QUESTIONS.items()
-            if name not in ("ever_smoked", "normal_xray")
-        ),
+        *(_column(feature) for name, feature in schema.items() if name not in ("ever_smoked", "normal_xray")),
     ]
     with xlsxwriter.Workbook(written := io.BytesIO(), {"in_memory": True}) as book:
         patients, guide = book.add_worksheet("Patients"), book.add_worksheet("Help")
@@ -79,7 +84,7 @@ def template() -> bytes:
             patients.write_string(0, position, label, bold)
             patients.set_column(position, position, max(len(label) + 2, 12), text if label == "ID" else None)
             patients.data_validation(
-                1, position, _ROWS, position, rule | {"input_title": label, "input_message": help}
+                1, position, _ROWS, position, rule | {"input_title": label[:32], "input_message": help}
             )
             guide.write_row(position + 1, 0, [label, help])
     return written.getvalue()

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from lungrisk.patients.answers import Fault, Patients, one_patient
 from lungrisk.patients.body import body_mass_index
 from lungrisk.patients.questions import LABELS, QUESTIONS, SCREENING
-from lungrisk.patients.schema import Feature
+from lungrisk.patients.schema import Feature, Schema
 from lungrisk.patients.values import BadValue, in_words, parse
+from lungrisk.ui.model import current_bundle
 
 
 class Joint(NamedTuple):
@@ -64,6 +65,7 @@ MEASURES = {
     ],
 }
 FORM_LABELS = LABELS | {question.name: question.label for asked in MEASURES.values() for question in asked}
+_HISTORY = ("years_smoked", "pack_years", "years_quit")
 Held = Callable[[str], str | None]
 
 
@@ -82,15 +84,22 @@ def applies(question: Feature, held: Held) -> bool:
         return True
     if question.name == "years_quit" and held("smoking") == "Current":
         return False
-    return has_smoked(held)
+    # A site's model may need a BMI from someone who has never smoked.
+    return has_smoked(held) or (
+        question.name in current_bundle().model.names and question.name not in _HISTORY
+    )
 
 
-def read(held: Held, earlier: Fault | None = None) -> tuple[Patients, list[Fault]]:
+def labels(schema: Schema) -> dict[str, str]:
+    return FORM_LABELS | {name: feature.label for name, feature in schema.items()}
+
+
+def read(held: Held, schema: Schema, earlier: Fault | None = None) -> tuple[Patients, list[Fault]]:
     """The patient that the controls describe, and what is wrong with any answer.
 
     `earlier` is a fault from where the answers were loaded. It holds for each of its fields that is still blank.
     """
-    given: dict[str, object] = {name: held(name) for name, q in QUESTIONS.items() if applies(q, held)}
+    given: dict[str, object] = {name: held(name) for name, q in schema.items() if applies(q, held)}
     for name, joint in JOINTS.items():
         answers = (joint.choices | joint.partial).get(held(name) or "", (None, None))
         given.update(zip(joint.fields, answers, strict=True))
@@ -109,7 +118,7 @@ def read(held: Held, earlier: Fault | None = None) -> tuple[Patients, list[Fault
         given["bmi"] = None if faults else bmi
     if earlier and (blank := [n for n in earlier.fields if n in given and not held(JOINT_OF.get(n, n))]):
         faults.append(earlier._replace(fields=tuple(blank)))
-    return one_patient(given, faults)
+    return one_patient(given, faults, schema)
 
 
 def _bmi(sizes: list[float]) -> float:
@@ -119,12 +128,14 @@ def _bmi(sizes: list[float]) -> float:
     return round(body_mass_index(12 * feet + inches, pounds, imperial=True), 1)
 
 
-def filled_in(answers: Mapping[str, float]) -> dict[str, str]:
+def filled_in(answers: Mapping[str, float], schema: Schema) -> dict[str, str]:
     """What each control holds for a patient with these answers."""
     held = {}
     for name, value in answers.items():
         if name not in JOINT_OF and not math.isnan(value):
-            held[name] = in_words(name, value).capitalize()
+            feature = schema[name]
+            text = f"{value:.15g}" if feature.is_continuous else feature.in_words(value)
+            held[name] = text if feature.kind == "category" else text.capitalize()
     for name, joint in JOINTS.items():
         pair = tuple(in_words(field, answers[field]) for field in joint.fields)
         for choice, meaning in (joint.choices | joint.partial).items():

@@ -4,6 +4,7 @@ Each control is a fragment. A click then neither marks the other controls as sta
 whole run, which would drop whatever the last one had not yet sent.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -11,9 +12,10 @@ import streamlit as st
 from lungrisk.clinical.advice import SAME_DAY
 from lungrisk.patients.answers import Fault
 from lungrisk.patients.questions import FINDINGS, QUESTIONS, SCREENING, SURVEY_ONLY, SYMPTOMS
-from lungrisk.patients.schema import Feature
+from lungrisk.patients.schema import OWN, Feature
+from lungrisk.ui.model import current_bundle
 from lungrisk.ui.patient import state
-from lungrisk.ui.patient.controls import FORM_LABELS, JOINTS, MEASURES, applies
+from lungrisk.ui.patient.controls import JOINTS, MEASURES, applies
 from lungrisk.ui.shell import plain
 
 #: Two answers side by side fill a phone's screen.
@@ -37,6 +39,8 @@ def show() -> None:
         _mark_the_rest()
     _joint("xray")
 
+    if own := [feature for feature in current_bundle().model.features if feature.group == OWN]:
+        _own(own, faults)
     st.subheader(FINDINGS, anchor=False)
     st.markdown(f":small[{SAME_DAY}]")
     with _row():
@@ -44,10 +48,29 @@ def show() -> None:
             _choose(question)
     if questions := [question for question in _group(SCREENING) if applies(question, state.held)]:
         _screening(questions, faults)
-    st.subheader(SURVEY_ONLY, anchor=False)
-    with _row("survey_only"):
-        for question in _group(SURVEY_ONLY):
-            _choose(question)
+    bundle = current_bundle()
+    if asked := [question for question in _group(SURVEY_ONLY) if question.name in bundle.model.names]:
+        st.subheader("More for your model" if bundle.model.is_probability else SURVEY_ONLY, anchor=False)
+        with _row("survey_only"):
+            for question in asked:
+                _choose(question)
+
+
+def _own(features: list[Feature], faults: list[Fault]) -> None:
+    """A site's own columns."""
+    st.subheader(OWN, anchor=False)
+    with _row():
+        for feature in features:
+            # Its label is the user's text.
+            feature = replace(feature, label=plain(feature.label))
+            if feature.is_continuous:
+                _type(feature, faults)
+            elif feature.levels:
+                with st.container(width=_CELL):
+                    _pick(feature)
+            else:
+                _choose(feature)
+    _explain(faults, [feature.name for feature in features])
 
 
 @st.fragment
@@ -71,8 +94,12 @@ def _screening(questions: list[Feature], faults: list[Fault]) -> None:
         for question in numbers:
             _type(question, faults)
     _explain(faults, [question.name for question in numbers])
-    _choose(QUESTIONS["family_lung_cancer"], width=WIDTH)
-    _pick(QUESTIONS["education"])
+    if QUESTIONS["family_lung_cancer"] in questions:
+        _choose(QUESTIONS["family_lung_cancer"], width=WIDTH)
+    if QUESTIONS["education"] in questions:
+        _pick(QUESTIONS["education"])
+    if QUESTIONS["bmi"] not in questions:
+        return
     measure = st.selectbox("Body size as", MEASURES, key=state.key("measure"), persist_state="session")
     with _row():
         for question in MEASURES[measure]:
@@ -83,7 +110,7 @@ def _screening(questions: list[Feature], faults: list[Fault]) -> None:
 def _common(name: str, help: str | None) -> dict[str, Any]:
     return {
         "key": state.key(name),
-        "help": help,
+        "help": help or None,
         "on_change": state.redraw,
         "persist_state": "session",
     }
@@ -112,7 +139,7 @@ def _joint(name: str, **options: Any) -> None:
 @st.fragment
 def _pick(question: Feature) -> None:
     loaded, choices = state.visit().loaded.get(question.name), [*question.levels, "Unknown"]
-    position = choices.index(loaded) if loaded else None
+    position = choices.index(loaded) if loaded in choices else None
     st.selectbox(
         question.label, choices, position, placeholder="Unknown", **_common(question.name, question.help)
     )
@@ -143,5 +170,5 @@ def _text_box(question: Feature, is_wrong: bool, **options: Any) -> None:
 def _explain(faults: list[Fault], fields: list[str]) -> None:
     """The place is always taken, so that the controls below keep theirs, and the keyboard's focus."""
     place = st.empty()
-    if messages := [fault.worded(FORM_LABELS) for fault in faults if set(fault.fields) & set(fields)]:
+    if messages := state.worded([fault for fault in faults if set(fault.fields) & set(fields)]):
         place.error(plain(". ".join(messages)))

@@ -13,9 +13,8 @@ from lungrisk.clinical.assessment import Assessment
 from lungrisk.clinical.records.fhir import check_system, risk_assessment
 from lungrisk.clinical.records.notes import notes
 from lungrisk.clinical.records.record import Record
-from lungrisk.scoring.bundle import load_bundle
+from lungrisk.ui.model import current_bundle
 from lungrisk.ui.patient import state
-from lungrisk.ui.patient.controls import FORM_LABELS
 from lungrisk.ui.shell import errors_shown
 
 #: It belongs to the site, so it outlasts the patient.
@@ -58,12 +57,12 @@ def _record() -> Record | None:
     if math.isnan(patient.answers["age"][0]):
         return None
     return Record(
-        Assessment(patient, load_bundle()),
+        Assessment(patient, current_bundle()),
         state.held("reference") or "",
         st.session_state.get(_SYSTEM, "").strip(),
         state.visit().is_example,
         state.held("review_by"),
-        [fault.worded(FORM_LABELS) for fault in faults],
+        state.worded(faults),
     )
 
 

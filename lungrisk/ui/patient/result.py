@@ -11,23 +11,23 @@ from lungrisk.clinical.records.record import left_out
 from lungrisk.clinical.referral import Action, referrals
 from lungrisk.clinical.results.types import Bar, Bars, Place, Result
 from lungrisk.patients.answers import Patients
-from lungrisk.patients.values import in_words, labelled
 from lungrisk.points import signed
-from lungrisk.scoring.bundle import load_bundle
 from lungrisk.ui.charts import draw
 from lungrisk.ui.examples import EXAMPLES
 from lungrisk.ui.figures.results import advice_html, bars, red_flag_html, result_html
 from lungrisk.ui.figures.waterfall import waterfall
+from lungrisk.ui.model import current_bundle
 from lungrisk.ui.patient import bar, state
-from lungrisk.ui.patient.controls import FORM_LABELS
 from lungrisk.ui.shell import errors_shown
 from lungrisk.ui.tabs import show_open
+
+_MOST_CHANGES = 30
 
 
 @st.fragment(key=state.RESULT)
 def show() -> None:
     with errors_shown():
-        bundle, (patient, faults) = load_bundle(), state.patient()
+        bundle, (patient, faults) = current_bundle(), state.patient()
         if math.isnan(patient.answers["age"][0]):
             _without_an_age(patient)
             return
@@ -36,7 +36,7 @@ def show() -> None:
         first = [result for result in assessment.results if result.place <= Place.SCORE]
         st.html(
             _gist(assessment.advice.headline, first[0])
-            + advice_html(assessment.advice, [left_out(fault.worded(FORM_LABELS)) for fault in faults])
+            + advice_html(assessment.advice, list(map(left_out, state.worded(faults))))
             + "".join(result_html(result, with_bars=result.place != Place.SCORE) for result in first)
         )
         if first[-1].bars:
@@ -61,12 +61,15 @@ def _without_an_age(patient: Patients) -> None:
     elif advice.criteria:
         request, shown = f"{advice.headline}. {request}", advice_html(advice)
     st.html(_gist(request) + shown)
+    last = (
+        "Your model’s risk" if current_bundle().model.is_probability else "The survey model’s stacking score"
+    )
     st.title("Assess a patient", anchor=False)
     st.markdown(
         "Enter an **age** to begin. The result follows each answer:\n"
         "1. **Advice** from NICE NG12.\n"
         "2. **The chance of lung cancer within 12 months**, or screening for a smoker without symptoms.\n"
-        "3. **The survey model’s stacking score**, with its LIME bars.\n\n"
+        f"3. **{last}**, with its LIME bars.\n\n"
         "A blank counts as unknown, never as “no”. Nothing that you enter is stored or sent anywhere.\n\n"
         "Or open an invented patient:"
     )
@@ -83,17 +86,33 @@ def _lime(_: Assessment, result: Result) -> None:
 
 
 def _shapley(assessment: Assessment, _: Result) -> None:
-    mean, noun = assessment.bundle.table.mean, assessment.bundle.cohort.noun
-    reading = f"From the {noun}'s mean score, each answer adds or takes away points to reach this patient's."
+    bundle, model = assessment.bundle, assessment.bundle.model
+    reading = (
+        f"From the {bundle.noun}'s mean, each answer adds or takes away {model.unit} to reach this patient's."
+    )
     st.caption(reading)
-    steps = {labelled(name, assessment.answers[name]): points for name, points in assessment.shap.items()}
-    draw(waterfall(mean, steps, f"{noun.capitalize()} mean", "This patient"), reading, "shapley")
+    labels = {
+        f.name: f.labelled(assessment.answers[f.name]) if f in model.features else f.label
+        for f in model.inputs
+    }
+    steps = {escape(labels[name], quote=False): value for name, value in assessment.shap.items()}
+    scale = ("Log-odds", 2) if model.is_probability else ("Score, out of 100", 1)
+    draw(
+        waterfall(model.base, steps, f"{bundle.noun.capitalize()} mean", "This patient", *scale),
+        reading,
+        "shapley",
+    )
 
 
 def _what_if(assessment: Assessment, _: Result) -> None:
-    reading = "The points by which the score moves if one answer differs. It is no benefit or harm of changing anything."
+    schema, moved = assessment.bundle.schema, "risk" if assessment.bundle.model.is_probability else "score"
+    reading = f"The points, out of 100, by which the {moved} moves if one answer differs. It is no benefit or harm of changing anything."
     changes = [
-        Bar(f"{labelled(name, assessment.answers[name])} → {in_words(name, answer)}", points, signed(points))
-        for name, answer, _, points in assessment.what_if
+        Bar(
+            f"{schema[name].labelled(assessment.answers[name])} → {schema[name].in_words(answer)}",
+            points,
+            signed(points),
+        )
+        for name, answer, _, points in assessment.what_if[:_MOST_CHANGES]
     ]
     st.html(bars(Bars(reading, changes)))

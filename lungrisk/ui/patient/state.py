@@ -10,6 +10,7 @@ import streamlit as st
 from lungrisk.patients.answers import Fault, Patients, one_patient
 from lungrisk.patients.questions import QUESTIONS
 from lungrisk.ui.examples import EXAMPLES
+from lungrisk.ui.model import current_bundle
 from lungrisk.ui.patient import controls
 
 _PREFIX = "answer_"
@@ -49,13 +50,17 @@ def held(name: str) -> Any:
 
 
 def patient() -> tuple[Patients, list[Fault]]:
-    return controls.read(_holder(), visit().fault)
+    return controls.read(_holder(), current_bundle().schema, visit().fault)
+
+
+def worded(faults: list[Fault]) -> list[str]:
+    return [fault.worded(controls.labels(current_bundle().schema)) for fault in faults]
 
 
 def has_typed_answers() -> bool:
     """Whether the form holds anything that loading an example would lose."""
     current = visit()
-    names = [*controls.FORM_LABELS, *controls.JOINTS, "reference", "review_by"]
+    names = [*controls.labels(current_bundle().schema), *controls.JOINTS, "reference", "review_by"]
     return any(held(name) != (current.loaded.get(name) if current.is_example else None) for name in names)
 
 
@@ -70,16 +75,16 @@ def new_patient() -> None:
 
 
 def load_example(name: str) -> None:
-    _begin(Visit(loaded=controls.filled_in(one_patient(EXAMPLES[name])[0].first()), is_example=True))
+    _begin(
+        Visit(loaded=controls.filled_in(one_patient(EXAMPLES[name])[0].first(), QUESTIONS), is_example=True)
+    )
 
 
 def load_row(row: Patients, problem: str, reference: str, origin: str, is_example: bool) -> None:
     """An answer in doubt is left blank, and is a fault until it is given. A yes stands."""
-    answers = row.first()
-    doubtful = [
-        n for n in row.doubts if row.doubts[n][0] and (QUESTIONS[n].kind != "yes_no" or answers[n] != 1)
-    ]
-    loaded = controls.filled_in(answers | dict.fromkeys(doubtful, math.nan))
+    answers, schema = row.first(), current_bundle().schema
+    doubtful = [n for n in row.doubts if row.doubts[n][0] and (schema[n].kind != "yes_no" or answers[n] != 1)]
+    loaded = controls.filled_in(answers | dict.fromkeys(doubtful, math.nan), schema)
     if "ever_smoked" in doubtful:
         loaded.pop("smoking", None)
     if "suspicious_xray" in doubtful:

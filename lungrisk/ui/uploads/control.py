@@ -3,14 +3,14 @@
 import streamlit as st
 
 from lungrisk.errors import LungRiskError, Remedy
-from lungrisk.patients.reading import PatientFile, Reading
+from lungrisk.patients.reading import PATIENT_FILES, PatientFile, Reading, Vocabulary
 from lungrisk.patients.sheets import limits
 from lungrisk.ui.shell import plain
 from lungrisk.ui.uploads import corrections, overview
 from lungrisk.ui.uploads.upload import Upload
 
 _LIMITS = (
-    f"CSV, TSV or Excel, with a row a patient. Up to {limits.MAX_BYTES // 2**20} MB, {limits.MAX_ROWS:,} rows and "
+    f"CSV, TSV, Excel, Parquet, Stata or SPSS, with a row a patient. Up to {limits.MAX_ROWS:,} rows and "
     f"{limits.MAX_COLUMNS} columns; a workbook may unpack to {limits.MAX_UNPACKED_BYTES // 2**20:,} MB. "
     "It is held in memory, for you alone."
 )
@@ -38,7 +38,11 @@ def uploader(label: str, key: str) -> None:
             st.session_state[key].saved = st.session_state.get(_SAVED)
 
     received = st.file_uploader(
-        label, ["csv", "tsv", "txt", "xlsx", "xls"], key=f"{key}_control", help=_LIMITS, on_change=changed
+        label,
+        ["csv", "tsv", "txt", "xlsx", "xls", "parquet", "dta", "sav"],
+        key=f"{key}_control",
+        help=_LIMITS,
+        on_change=changed,
     )
     if has_upload(key) and not received:
         st.button(
@@ -49,21 +53,29 @@ def uploader(label: str, key: str) -> None:
         )
 
 
-def uploaded_file(key: str, needs_outcome: bool = False) -> PatientFile | None:
-    """The upload as patients. None while it cannot be read, or has a question open."""
+def uploaded_file(
+    key: str, vocabulary: Vocabulary = PATIENT_FILES, needs_outcome: bool = False, brief: bool = False
+) -> PatientFile | None:
+    """The upload as patients. None while it cannot be read, or has a question open.
+
+    `brief` leaves out what is said of unread columns, for a page on which they are features.
+    """
     upload: Upload = st.session_state[key]
+    if upload.vocabulary.schema != vocabulary.schema:
+        upload.vocabulary = vocabulary
+        upload.correct()
     # The container is always there, so that what follows keeps its place and its state.
     with st.container():
         if not upload.is_read:
             with st.spinner("Reading the file"):
                 upload.read(needs_outcome)
-        _messages(upload)
+        _messages(upload, brief)
     if upload.book or (upload.error and upload.error.remedy):
         _panel(upload)
     return upload.file
 
 
-def _messages(upload: Upload) -> None:
+def _messages(upload: Upload, brief: bool) -> None:
     if error := upload.error:
         st.error(plain(error), icon=":material/error:")
         if error.remedy == Remedy.SHEET:
@@ -77,14 +89,16 @@ def _messages(upload: Upload) -> None:
     if upload.saved:
         st.markdown("This file is read with your saved reading.")
     if file := upload.file:
-        st.markdown(f":small[{plain(' '.join(file.notes))}]")
+        if not brief:
+            st.markdown(f":small[{plain(' '.join(file.notes))}]")
         if file.sheet.left_out:
             st.info(plain(" ".join(file.sheet.left_out)))
-        for number, warning in enumerate(file.warnings[:_MOST_WARNINGS]):
+        warnings = [] if brief else file.warnings
+        for number, warning in enumerate(warnings[:_MOST_WARNINGS]):
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 st.warning(plain(warning.message))
                 corrections.settle(upload, warning, f"warning_{number}")
-        if (more := len(file.warnings) - _MOST_WARNINGS) > 0:
+        if (more := len(warnings) - _MOST_WARNINGS) > 0:
             st.markdown(
                 f"{more} more such {'column follows' if more == 1 else 'columns follow'} once these are settled."
             )
@@ -94,7 +108,11 @@ def _panel(upload: Upload) -> None:
     key = f"panel_{upload.identity}"
     # Where the questions above do not point to a column, the answer is in here.
     is_needed = bool(
-        upload.error or (upload.proposal and any(not q.headers for q in upload.proposal.questions))
+        upload.error
+        or (
+            upload.proposal
+            and any(q.remedy == Remedy.COLUMN and not q.headers for q in upload.proposal.questions)
+        )
     )
     st.session_state.setdefault(key, is_needed and not (upload.error and upload.error.remedy == Remedy.SHEET))
     panel = st.expander("How the file is read", key=key, on_change="rerun", icon=":material/table_view:")

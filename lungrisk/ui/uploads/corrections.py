@@ -7,14 +7,15 @@ from typing import Any
 import streamlit as st
 
 from lungrisk.errors import Remedy
-from lungrisk.patients.reading import PATIENT_FILES
+from lungrisk.patients.reading import ColumnReading
 from lungrisk.patients.reading.codes import CODES
 from lungrisk.patients.reading.proposal import Open
 from lungrisk.patients.reading.reading import CODINGS, KEEP, UNCLEAR, UNKNOWN
 from lungrisk.patients.reading.roles import Number
+from lungrisk.patients.reading.vocabulary import IDENTIFIER
 from lungrisk.patients.values import as_number
 from lungrisk.ui.shell import plain
-from lungrisk.ui.uploads.overview import ROLE_LABELS, answer_label, value_label, values_of
+from lungrisk.ui.uploads.overview import answer_label, role_labels, value_label, values_of
 from lungrisk.ui.uploads.upload import Upload
 
 _ENCODINGS = {
@@ -38,7 +39,6 @@ _HINTS: dict[Remedy, tuple[str, str, Mapping[str, str]]] = {
     for remedy, name, label, words in [
         (Remedy.CODES, "coding", "Answer codes", "{} is no, {} is yes"),
         (Remedy.SEX_CODES, "sex_coding", "Sex codes", "{} is female, {} is male"),
-        (Remedy.OUTCOME_CODES, "outcome_coding", "Outcome codes", "{} is no cancer, {} is cancer"),
     ]
 } | {Remedy.DATE_ORDER: ("date_order", "Dates", {"dmy": "Day first", "mdy": "Month first"})}
 _MOST_ASKED = 6
@@ -143,6 +143,8 @@ def codings(upload: Upload) -> None:
         for remedy, (name, _, _) in _HINTS.items():
             if getattr(upload.hints, name):
                 _hint(upload, remedy, "panel")
+        if upload.hints.positive is not None:
+            positive(upload, "panel")
 
 
 def _role(upload: Upload, header: str, place: str) -> None:
@@ -151,7 +153,7 @@ def _role(upload: Upload, header: str, place: str) -> None:
         upload,
         f"{place}_role_{header}",
         f"Read {value_label(header)} as",
-        ROLE_LABELS,
+        role_labels(upload),
         upload.proposal.reading.columns[header].role,
         lambda role: upload.correct(upload.given.with_role(header, role or KEEP)),
     )
@@ -160,7 +162,7 @@ def _role(upload: Upload, header: str, place: str) -> None:
 def _answer(upload: Upload, header: str, value: str, current: str | None, place: str) -> None:
     assert upload.proposal
     how = upload.proposal.reading.columns[header]
-    role = PATIENT_FILES.roles[str(how.role)]
+    role = upload.vocabulary.roles[str(how.role)]
     as_written = (
         [value] if isinstance(role, Number) and as_number(value) is not None and role.takes(value) else []
     )
@@ -174,6 +176,47 @@ def _answer(upload: Upload, header: str, value: str, current: str | None, place:
     _select(upload, f"{place}_{header}_{value}", label, {a: answer_label(a) for a in answers}, current, apply)
 
 
+def _holder(upload: Upload, role: str) -> str | None:
+    assert upload.proposal
+    return next((header for header, how in upload.proposal.reading.columns.items() if how.role == role), None)
+
+
+def _one_column(upload: Upload, role: str, label: str, place: str, none: str | None = None) -> None:
+    """A role that only one column has. The column that had it is then only kept."""
+    assert upload.proposal
+    current = _holder(upload, role)
+
+    def apply(header: str | None) -> None:
+        columns = dict(upload.given.columns) | ({current: ColumnReading(KEEP)} if current else {})
+        columns |= {header: ColumnReading(role)} if header else {}
+        hints = upload.hints if role == IDENTIFIER else replace(upload.hints, positive=None)
+        upload.correct(replace(upload.given, columns=columns), hints)
+
+    options = ({"": none} if none else {}) | {header: header for header in upload.proposal.reading.columns}
+    _select(upload, f"{place}_{role}", label, options, current or "", apply)
+
+
+def outcome(upload: Upload, place: str) -> None:
+    _one_column(upload, upload.vocabulary.outcome.name, "Outcome", place)
+
+
+def identifier(upload: Upload, place: str) -> None:
+    _one_column(upload, IDENTIFIER, "Patient identifier", place, "None: each row is a patient")
+
+
+def positive(upload: Upload, place: str) -> None:
+    if header := _holder(upload, upload.vocabulary.outcome.name):
+        values = [entry for entry in values_of(upload, header) if entry[0]]
+        _select(
+            upload,
+            f"{place}_positive",
+            "The value that means cancer",
+            {value: f"{value_label(value)} ({rows:,})" for value, rows, _ in values},
+            next((value for value, _, answer in values if answer == "yes"), None),
+            lambda value: upload.correct(hints=replace(upload.hints, positive=value)),
+        )
+
+
 def settle(upload: Upload, question: Open, place: str) -> None:
     """The controls that answer one question."""
     assert upload.proposal
@@ -184,6 +227,10 @@ def settle(upload: Upload, question: Open, place: str) -> None:
         )
         return
     with st.container(horizontal=True, vertical_alignment="bottom", width="content"):
+        if question.remedy == Remedy.OUTCOME:
+            outcome(upload, place)
+        if question.remedy == Remedy.OUTCOME_CODES:
+            positive(upload, place)
         if question.remedy in _HINTS:
             _hint(upload, question.remedy, place, ", for all of these" if len(question.headers) > 1 else "")
         for header in headers if question.remedy == Remedy.COLUMN else ():
@@ -219,7 +266,7 @@ def column(upload: Upload) -> None:
         if header is None:
             return
         _role(upload, header, "panel")
-        if columns[header].role not in PATIENT_FILES.roles:
+        if columns[header].role not in upload.vocabulary.roles:
             return
         values = {value: (rows, answer) for value, rows, answer in values_of(upload, header)}
         value = st.selectbox(

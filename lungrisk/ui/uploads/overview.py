@@ -5,7 +5,6 @@ from html import escape
 
 import streamlit as st
 
-from lungrisk.patients.reading import PATIENT_FILES
 from lungrisk.patients.reading.column import Column
 from lungrisk.patients.reading.reading import KEEP, UNCLEAR, UNKNOWN
 from lungrisk.patients.reading.roles import Number
@@ -13,9 +12,6 @@ from lungrisk.patients.reading.vocabulary import IDENTIFIER
 from lungrisk.ui.shell import plain
 from lungrisk.ui.uploads.upload import Upload
 
-ROLE_LABELS = {KEEP: "Only keep", IDENTIFIER: "Patient identifier"} | {
-    name: role.label for name, role in PATIENT_FILES.roles.items()
-}
 #: Of a column's distinct texts, the commonest so many can be seen and corrected.
 MOST_VALUES = 3000
 _MOST_SHOWN = 8
@@ -24,6 +20,11 @@ _STYLE = """<style>
 .reading :is(th, td) { text-align: left; vertical-align: top; padding: .25rem .75rem .25rem 0; border-bottom: 1px solid #7D889444 }
 .reading th { min-width: 6rem }
 </style>"""
+
+
+def role_labels(upload: Upload) -> dict[str, str]:
+    roles = {name: role.label for name, role in upload.vocabulary.roles.items()}
+    return {KEEP: "Only keep", IDENTIFIER: "Patient identifier"} | roles
 
 
 def value_label(value: str) -> str:
@@ -38,7 +39,7 @@ def values_of(upload: Upload, header: str) -> list[tuple[str, int, str]]:
     """A read column's values, each with its rows and its answer. Those not understood come first."""
     assert upload.sheet and upload.proposal
     how = upload.proposal.reading.columns[header]
-    role, counts = PATIENT_FILES.roles[str(how.role)], Counter[str]()
+    role, counts = upload.vocabulary.roles[str(how.role)], Counter[str]()
     for text, rows in Column.of(upload.sheet.cells[header]).counts(MOST_VALUES).items():
         counts.update(dict.fromkeys(role.items(text), rows))
     values = [(value, rows, role.answer(value, how, upload.hints.on)) for value, rows in counts.most_common()]
@@ -47,12 +48,12 @@ def values_of(upload: Upload, header: str) -> list[tuple[str, int, str]]:
 
 def _summary(upload: Upload, header: str, role: str | None) -> str:
     assert upload.sheet
-    if role not in PATIENT_FILES.roles:
+    if role not in upload.vocabulary.roles:
         return escape(
             ", ".join(value_label(text) for text in upload.sheet.cells[header].head(50).unique()[:3])
         )
     values, parts = values_of(upload, header), []
-    if isinstance(PATIENT_FILES.roles[role], Number):
+    if isinstance(upload.vocabulary.roles[role], Number):
         numbers = [float(answer) for _, _, answer in values if answer not in (UNCLEAR, UNKNOWN)]
         parts = [f"{min(numbers):.4g} to {max(numbers):.4g}"] if numbers else []
         values = [entry for entry in values if entry[2] in (UNCLEAR, UNKNOWN)]
@@ -74,7 +75,7 @@ def show(upload: Upload) -> None:
         )
     )
     body = "".join(
-        f'<tr><th scope="row">{escape(header)}</th><td>{ROLE_LABELS.get(how.role or "", "Not read")}</td>'
+        f'<tr><th scope="row">{escape(header)}</th><td>{escape(role_labels(upload).get(how.role or "", "Not read"))}</td>'
         f"<td>{_summary(upload, header, how.role)}</td></tr>"
         for header, how in upload.proposal.reading.columns.items()
     )

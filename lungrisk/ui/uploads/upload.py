@@ -13,6 +13,7 @@ from lungrisk.patients.reading import (
     Proposal,
     Reading,
     Sheet,
+    Vocabulary,
     apply_reading,
     find_sheet,
     propose,
@@ -32,6 +33,7 @@ class Upload:
     #: The saved reading that `given` started from, if any.
     saved: Reading | None = None
     hints: Hints = field(default_factory=Hints)
+    vocabulary: Vocabulary = PATIENT_FILES
     #: It is in the key of every control that shows the reading, so each starts again from the corrected one.
     revision: int = 0
 
@@ -68,11 +70,11 @@ class Upload:
     def _read(self, needs_outcome: bool) -> None:
         self.proposal = self.file = self.error = None
         try:
-            self.book = self.book or open_book(self.data, PATIENT_FILES.known_headers, self.given.encoding)
-            self.sheet = self.sheet or find_sheet(self.book, self.given, PATIENT_FILES)
-            self.proposal = propose(self.sheet, self.given, self.hints, PATIENT_FILES, needs_outcome)
+            self.book = self.book or open_book(self.data, self.vocabulary.known_headers, self.given.encoding)
+            self.sheet = self.sheet or find_sheet(self.book, self.given, self.vocabulary)
+            self.proposal = propose(self.sheet, self.given, self.hints, self.vocabulary, needs_outcome)
             if not self.proposal.questions:
-                self.file = apply_reading(self.sheet, self.proposal, self.hints.on, PATIENT_FILES)
+                self.file = apply_reading(self.sheet, self.proposal, self.hints.on, self.vocabulary)
         except LungRiskError as error:
             self.error = error.with_traceback(None)
         self._read_revision = self.revision

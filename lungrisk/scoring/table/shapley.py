@@ -9,8 +9,8 @@ from math import comb
 
 import numpy as np
 
-from lungrisk.patients.questions import AGE_COLUMN, SURVEY
-from lungrisk.scoring.table import BITS, CHUNK, PATTERNS, Distinct, RiskTable
+from lungrisk.patients.survey.columns import AGE_COLUMN, SURVEY
+from lungrisk.scoring.table.risk_table import BITS, CHUNK, PATTERNS, Distinct, RiskTable
 
 #: The bits of a table position that each column owns.
 _COLUMN_BITS = np.insert(1 << np.arange(BITS), AGE_COLUMN, -PATTERNS).astype(np.int32)

@@ -11,8 +11,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from lungrisk.patients.questions import AGE_COLUMN, AGES, SURVEY
-from lungrisk.scoring.table import BITS, PATTERNS, Distinct, RiskTable
+from lungrisk.patients.survey.columns import AGE_COLUMN, AGES, SURVEY
+from lungrisk.scoring.table.risk_table import BITS, PATTERNS, Distinct, RiskTable
 
 KERNEL_WIDTH = 0.75 * math.sqrt(len(SURVEY))
 _MISMATCH = math.exp(-1 / (2 * KERNEL_WIDTH**2))

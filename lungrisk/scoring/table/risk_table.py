@@ -7,8 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from lungrisk.patients.cohort import as_bits
-from lungrisk.patients.questions import AGE_COLUMN, AGES, BINARY
+from lungrisk.patients.survey.columns import AGE_COLUMN, AGES, BINARY, as_bits
 
 BITS = len(BINARY)
 PATTERNS = 1 << BITS

@@ -1,0 +1,111 @@
+"""A site's tree stack against AutoGluon, `lime` and `shap`, and its training at scale."""
+
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import shap
+from lime.lime_tabular import LimeTabularExplainer
+from sklearn.ensemble import StackingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss, roc_auc_score
+
+from benchmarks.measure import Cost, command, report, timed
+from lungrisk import assess, paths
+from lungrisk.cohorts.building import ALL, Design, prepare_cohort
+from lungrisk.cohorts.example import invented_cohort
+from lungrisk.learning.encoding import Encoder
+from lungrisk.learning.learners import TREE_LEARNERS
+from lungrisk.patients.reading import read_patients, vocabulary_for
+from lungrisk.scoring.bundle import load_bundle
+from tests.browser.harness import LUNGRISK
+
+#: The Python of an environment that has `autogluon.tabular[lightgbm,catboost,xgboost]`.
+AUTOGLUON = os.environ.get("AUTOGLUON_PYTHON")
+TABLES = {"nlst": "nodules.csv", "nhanes": "nhanes_2001_2006.csv"}
+_HELD_OUT = 0.3
+_ROWS = 10_000
+
+
+def train(source, out):
+    return command(*LUNGRISK, "train", source, "--features", ALL, "--out", out)
+
+
+def against_autogluon(name, source, folder):
+    table = pd.read_csv(source, dtype=str, keep_default_na=False)
+    people = np.random.default_rng(0).permutation(table["id"].unique())
+    tested = table["id"].isin(people[: int(_HELD_OUT * len(people))])
+    table[~tested].to_csv(training := folder / "train.csv", index=False)
+    table[tested].to_csv(test := folder / "test.csv", index=False)
+    ours, bundle = train(training, folder), load_bundle(folder)
+    size = f"{name}, {(~tested).sum():,} rows"
+    if not AUTOGLUON:
+        report("`train`", "command", size, ours)
+        return
+    command(AUTOGLUON, Path(__file__).with_name("autogluon_fit.py"), training, test, folder)
+    peer = json.loads((folder / "result.json").read_text())
+    report("`train`", "command", size, ours, Cost(peer["seconds"]))
+    file = read_patients(test, needs_outcome=True, vocabulary=vocabulary_for(bundle.schema))
+    y, risks = file.outcomes.values, bundle.model.predict(file.answers)
+    for label, own, theirs in (
+        ("Held-out log-loss", log_loss(y, risks), log_loss(y, peer["risks"])),
+        ("Held-out AUC", roc_auc_score(y, risks), roc_auc_score(y, peer["risks"])),
+        ("Stored megabytes", (folder / "model.zip").stat().st_size / 1e6, peer["bytes"] / 1e6),
+    ):
+        print(f"| {label} | | {name} | {own:.4g} | | {theirs:.4g} | {theirs / own:.4g}x |", flush=True)
+
+
+def explanations(folder):
+    """The baselines explain the same four tree learners and a plain regression, as a StackingClassifier."""
+    cohort = prepare_cohort(read_patients(folder / "train.csv", needs_outcome=True), Design(ALL)).cohort
+    model, encoder = load_bundle(folder).model, Encoder(cohort.features).fit(cohort.X)
+    X, members = encoder.transform(cohort.X), [("lr", LogisticRegression(solver="newton-cholesky"))]
+    for learner in TREE_LEARNERS[1:]:
+        member = learner.make(0, encoder.columns_, int(cohort.y.sum()))
+        if hasattr(
+            member, "get_param"
+        ):  # scikit-learn cannot clone a CatBoost model with a list of constraints.
+            member.set_params(
+                monotone_constraints=f"({','.join(str(c.direction) for c in encoder.columns_)})"
+            )
+        members.append((learner.name, member))
+    stack = StackingClassifier(members, n_jobs=-1).fit(X, cohort.y)
+
+    flags = [position for position, column in enumerate(encoder.columns_) if column.is_flag]
+    explainer = LimeTabularExplainer(X, categorical_features=flags)
+    patients = pd.read_csv(folder / "test.csv", dtype=str, keep_default_na=False)[model.names][:30]
+    theirs = timed(
+        lambda row: explainer.explain_instance(row, stack.predict_proba, num_features=len(row)), X[:30]
+    )
+    ours = timed(lambda patient: assess(patient, folder).lime, patients.to_dict("records"))
+    report("`assess` with LIME", "Python", "1 patient", Cost(ours.seconds), Cost(theirs.seconds))
+
+    ours, background = (
+        Cost(timed(model.shapley, [cohort.inputs[:_ROWS]] * 3).seconds),
+        X[:: len(X) // 100][:100],
+    )
+    permutation = shap.PermutationExplainer(lambda rows: stack.predict_proba(rows)[:, 1], background)
+    permutation(X[:2], silent=True)  # Compiles it.
+    theirs = timed(lambda rows: permutation(rows, silent=True), [X[:20]]).seconds * _ROWS / 20
+    report("Shapley values, against permutation", "Python", f"{_ROWS:,} rows", ours, Cost(theirs))
+    trees = [shap.TreeExplainer(member, background) for member in stack.estimators_[1:]]
+    theirs = timed(lambda rows: [tree.shap_values(rows, check_additivity=False) for tree in trees], [X[:500]])
+    report(
+        "Shapley values, against trees", "Python", f"{_ROWS:,} rows", ours, Cost(theirs.seconds * _ROWS / 500)
+    )
+
+
+def run(folder):
+    for name, file in TABLES.items():
+        if not (data := paths.data_folder(name)):
+            print(f"The {name} rows need the table: set LUNGRISK_DATA.")
+            continue
+        (folder / name).mkdir()
+        against_autogluon(name, data / file, folder / name)
+        if name == "nlst":
+            explanations(folder / name)
+    for rows in (10_000, 100_000, 1_000_000):
+        invented_cohort(rows, 51, extra_features=19).to_csv(source := folder / "large.csv", index=False)
+        report("`train`", "command", f"{rows:,} rows, 30 features", train(source, folder / str(rows)))

@@ -1,0 +1,187 @@
+"""The bundle's model: the paper's stacking score, which is never a probability, or a site's own stacking risk."""
+
+import math
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lungrisk.clinical.results.types import (
+    Bar,
+    Bars,
+    Figure,
+    Model,
+    Place,
+    Prediction,
+    Result,
+    Topic,
+    applying,
+)
+from lungrisk.clinical.wording import frequency, people
+from lungrisk.patients.questions import QUESTIONS, SURVEY_ONLY
+from lungrisk.patients.values import listed
+from lungrisk.points import signed
+from lungrisk.scoring.bundle import BANDS, Scores, TreeBundle
+from lungrisk.scoring.model import Change
+
+_MOST_BARS = 16
+#: The answers that bear on lung cancer, and that a model may not have been given.
+_TELLING = [
+    name
+    for name, question in QUESTIONS.items()
+    if question.group != SURVEY_ONLY
+    and (question.kind == "yes_no" or name in ("cigarettes_per_day", "pack_years"))
+]
+
+
+class FittedModel(Model):
+    @cached_property
+    def scored(self) -> np.ndarray:
+        """The patients who get a figure. The other arrays here have a row for each of these only."""
+        model = self.bundle.model
+        return model.covers(self.answers) & ~self.patients.doubtful(model.names)
+
+    @cached_property
+    def _X(self) -> np.ndarray:
+        return self.bundle.model.matrix(self.answers)[self.scored]
+
+    @cached_property
+    def scores(self) -> Scores:
+        return self.bundle.score(self._X)
+
+    @cached_property
+    def _lime(self) -> np.ndarray:
+        return self.bundle.model.lime(self._X)
+
+    def _spread(self, values: np.ndarray, blank: Any = np.nan) -> np.ndarray:
+        column = np.full(len(self.scored), blank)
+        column[self.scored] = values
+        return column
+
+    def columns(self) -> dict[str, Any]:
+        digits = 6 if self.bundle.model.is_probability else 4
+        names = ("score", "score_min", "score_max")
+        points = {
+            name: self._spread(part.round(digits)) for name, part in zip(names, self.scores, strict=False)
+        }
+        return points | {"band": np.array([*BANDS, None])[self._spread(self.scores.band, len(BANDS))]}
+
+    def explanation_columns(self) -> dict[str, np.ndarray]:
+        model = self.bundle.model
+        digits = 6 if model.is_probability else 4
+        return {
+            f"{method}_{feature.name}": self._spread(column.round(digits))
+            for method, values in (("lime", self._lime), ("shap", model.shapley(self._X)))
+            for feature, column in zip(model.inputs, values.T, strict=True)
+        }
+
+    @property
+    def _not_covered(self) -> str:
+        model = self.bundle.model
+        if model.is_probability:
+            return "None of the model’s questions is answered."
+        return f"There is no score outside {model.population}."
+
+    def caveats(self) -> dict[str, np.ndarray]:
+        model = self.bundle.model
+        remarks = {self._not_covered: ~model.covers(self.answers) & ~self.patients.doubtful(model.names)}
+        remarks |= {text: rows & self.scored for text, rows in model.unfamiliar(self.answers).items()}
+        return {f"score: {text}": rows for text, rows in remarks.items()}
+
+    def _by_field(self, values: np.ndarray) -> dict[str, float]:
+        pairs = zip(self.bundle.model.inputs, values[0].tolist(), strict=True)
+        return dict(
+            sorted(((f.name, v) for f, v in pairs if not math.isnan(v)), key=lambda pair: -abs(pair[1]))
+        )
+
+    def lime(self) -> dict[str, float]:
+        return self._by_field(self._lime) if self.scored[0] else {}
+
+    def lime_fit(self) -> float | None:
+        return self.bundle.model.lime_fit(self._X[0]) if self.scored[0] else None
+
+    def shap(self) -> dict[str, float]:
+        return self._by_field(self.bundle.model.shapley(self._X)) if self.scored[0] else {}
+
+    def what_if(self) -> list[Change]:
+        return self.bundle.model.what_if(self.answers) if self.scored[0] else []
+
+    def result(self) -> Result:
+        bundle = self.bundle
+        title = (
+            "Your model: stacking risk"
+            if bundle.model.is_probability
+            else f"The {bundle.noun}’s model: stacking score"
+        )
+        if not self.scored[0]:
+            in_doubt = self.patients.doubtful(bundle.model.names)[0]
+            note = "Withheld: an answer that it needs was not understood." if in_doubt else self._not_covered
+            return Result("score", title, Place.SCORE, notes=[note])
+        a, notes = self.patients.first(), applying(bundle.model.unfamiliar(self.answers))
+        # Knowing that the patient smokes now, it knows that they have ever smoked.
+        seen = {
+            *bundle.model.names,
+            *(["ever_smoked"] if a["smoking"] == 1 and "smoking" in bundle.model.names else []),
+        }
+        if unseen := [name for name in _TELLING if a[name] > 0 and name not in seen]:
+            notes.insert(0, f"It cannot see these answers: {listed(unseen)}.")
+        unknown = [name for name in bundle.model.names if math.isnan(a[name])]
+        if isinstance(bundle, TreeBundle):
+            return self._risk(title, bundle, notes, unknown)
+        return self._score(title, notes, unknown)
+
+    def _score(self, title: str, notes: list[str], unknown: list[str]) -> Result:
+        bundle, (score, lowest, highest) = self.bundle, (f"{part[0]:.0f}" for part in self.scores[:3])
+        if lowest != highest:
+            notes.append(
+                f"{len(unknown)} of its {len(bundle.model.features)} questions {'is' if len(unknown) == 1 else 'are'} "
+                f"unanswered. With the {bundle.noun}’s answers in their place it is {score}."
+            )
+        meaning = f"Not a chance of cancer: it is likeness to the cases in a {bundle.people:,}-person {bundle.noun}."
+        figure = Figure("", score if lowest == highest else f"{lowest} to {highest}", "points, from 0 to 100")
+        caption = (
+            "LIME: the points by which each answer, instead of another, moves the score of similar patients "
+            f"(local fit: R² {self.lime_fit():.2f})."
+        )
+        return Result("score", title, Place.SCORE, [figure], [meaning], notes, bars=self._bars(caption, 1))
+
+    def _risk(self, title: str, bundle: TreeBundle, notes: list[str], unknown: list[str]) -> Result:
+        risk, lowest, highest = (float(part[0]) / 100 for part in self.scores[:3])
+        if unknown:
+            span = f"With them it could be from {_percent(lowest)} to {_percent(highest)}."
+            notes.append(f"Unanswered: {listed(unknown, bundle.schema)}. {span}")
+        population = (
+            f"For patients like those of its {bundle.people:,}-row cohort, where "
+            f"{_percent(bundle.cases / bundle.people)} had the outcome “{bundle.outcome}”."
+        )
+        prediction = Prediction(
+            risk, None, bundle.outcome, f"A site’s tree stack, model {bundle.version}. {population}", notes
+        )
+        figure = Figure("", _percent(risk), frequency(risk), prediction, people(risk))
+        caption = "LIME: how far each answer, instead of another, moves the log-odds of similar patients."
+        for_the_patient = [
+            f"Your clinic’s own model, from its past patients, puts your chance at {frequency(risk)}."
+        ]
+        if notes:
+            for_the_patient.append("It does not fit all your answers, so your own chance may be higher.")
+        return Result(
+            "score",
+            title,
+            Place.SCORE,
+            [figure],
+            [population],
+            notes,
+            "Cross-validated within that cohort; see the model card. It never overrides the advice.",
+            bars=self._bars(caption, 2),
+            handout={Topic.FIGURE: for_the_patient},
+        )
+
+    def _bars(self, caption: str, digits: int) -> Bars:
+        model, x = self.bundle.model, self._X[0]
+        labels = {feature.name: model.lime_label(c, float(x[c])) for c, feature in enumerate(model.inputs)}
+        weights = list(self.lime().items())[:_MOST_BARS]
+        return Bars(caption, [Bar(labels[name], weight, signed(weight, digits)) for name, weight in weights])
+
+
+def _percent(probability: float) -> str:
+    return f"{probability:.1%}" if probability >= 0.001 else "under 0.1%"

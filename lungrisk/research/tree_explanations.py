@@ -1,0 +1,122 @@
+"""A tree stack's global explanations. They are stored in its bundle, so no table has a row for a patient."""
+
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from lungrisk.archive import Archive
+from lungrisk.cohorts import describing
+from lungrisk.learning import metrics
+from lungrisk.learning.bootstrap import Bootstrap
+from lungrisk.learning.models import Model
+from lungrisk.learning.validation import Validation
+from lungrisk.patients.cohort import Cohort
+from lungrisk.patients.schema import Feature
+from lungrisk.scoring.published import PUBLISHED
+from lungrisk.scoring.trees.model import TreeStack
+
+_MOST_EXPLAINED = 5000
+_SWARM_POINTS = 400
+#: No figure is of a smaller group.
+FEWEST_SHOWN = 10
+_DEPENDENCE_BINS = 12
+#: Of each outcome in each fold, this many rows are shuffled.
+_MOST_SHUFFLED = 250
+
+
+@dataclass(frozen=True, eq=False)
+class TreeExplanations:
+    #: `field`, `shap` and `shade`: 0 to 1 for low to high, and NaN for a blank or a category. Each field is sorted
+    #: by itself, so that its points cannot be joined into patients.
+    beeswarm: pd.DataFrame
+    #: `field`, the mean absolute `shap`, and the AUC lost by `permutation`, with its interval.
+    importance: pd.DataFrame
+    #: For groups of one field's values: the mean SHAP `value`, and its 10th and 90th percentiles.
+    dependence: pd.DataFrame
+    vif: pd.DataFrame
+    correlations: pd.DataFrame
+    odds_ratios: pd.DataFrame
+    table_one: pd.DataFrame
+    missing: pd.DataFrame
+
+    @classmethod
+    def stored_in(cls, archive: Archive) -> Self:
+        return cls(**{part.name: archive.table(part.name) for part in fields(cls)})
+
+    def by_name(self) -> dict[str, pd.DataFrame]:
+        return {part.name: getattr(self, part.name) for part in fields(self)}
+
+
+def _swarm(feature: Feature, values: np.ndarray, shap: np.ndarray) -> pd.DataFrame:
+    shades = np.full(len(values), np.nan)
+    if feature.kind != "category" and not np.isnan(values).all():
+        low, high = np.nanpercentile(values, [5, 95] if feature.is_continuous else [0, 100])
+        shades = np.rint(4 * ((values - low) / (high - low or 1)).clip(0, 1)) / 4
+    return pd.DataFrame({"field": feature.name, "shap": shap.round(3), "shade": shades}).sort_values("shap")
+
+
+def _dependence(feature: Feature, values: np.ndarray, shap: np.ndarray) -> pd.DataFrame:
+    groups = values
+    if feature.is_continuous and len(np.unique(values)) > _DEPENDENCE_BINS:
+        edges = np.nanquantile(values, [0.02, *np.linspace(0, 1, _DEPENDENCE_BINS - 1)[1:-1], 0.98])
+        groups = np.where(np.isnan(values), np.nan, np.searchsorted(edges, values))
+    grouped = pd.DataFrame({"at": values, "shap": shap}).groupby(groups, dropna=False)
+    table = pd.DataFrame(
+        {
+            "field": feature.name,
+            "at": grouped["at"].mean(),
+            "rows": grouped.size(),
+            "value": grouped["shap"].mean(),
+            "low": grouped["shap"].quantile(0.1),
+            "high": grouped["shap"].quantile(0.9),
+        }
+    )
+    return table[table["rows"] >= FEWEST_SHOWN]
+
+
+def _permutation(
+    cohort: Cohort, validation: Validation, model: Model, rng: np.random.Generator
+) -> pd.DataFrame:
+    """The AUC lost on held-out rows when one feature is shuffled. A published member sees the shuffled feature too."""
+    problem, chosen, predictions = validation.problem, [], []
+    for outer in validation.outers:
+        tested = rng.permutation(np.flatnonzero(problem.folds.testing(outer)))
+        rows = np.concatenate([tested[cohort.y[tested] == outcome][:_MOST_SHUFFLED] for outcome in (0, 1)])
+        changed = np.tile(cohort.X[rows], (len(cohort.features) + 1, 1, 1))
+        for column in range(len(cohort.features)):
+            changed[column + 1, :, column] = cohort.X[rng.choice(tested, len(rows)), column]
+        X = changed.reshape(-1, len(cohort.features))
+        answers = dict(zip(cohort.names, X.T, strict=True))
+        X = np.column_stack([X, *(PUBLISHED[name].log_odds(answers) for name in cohort.published)])
+        chosen.append(rows)
+        predictions.append(validation.predictor(model, outer)(X).reshape(len(changed), -1))
+    rows = np.concatenate(chosen)
+    bootstrap = Bootstrap(cohort.y[rows], cohort.groups[rows])
+    intact, *shuffled = (
+        bootstrap.of(metrics.auc, cohort.y[rows], scores) for scores in np.hstack(predictions)
+    )
+    table = pd.DataFrame([metrics.interval(intact - each) for each in shuffled], cohort.names)
+    return table.set_axis(["permutation", "permutation_low", "permutation_high"], axis=1)
+
+
+def explain(
+    stack: TreeStack, cohort: Cohort, validation: Validation, model: Model, rng: np.random.Generator
+) -> TreeExplanations:
+    X = cohort.inputs[rng.permutation(len(cohort))[:_MOST_EXPLAINED]]
+    shap = stack.shapley(X)
+    columns = list(zip(stack.inputs, X.T, shap.T, strict=True))
+    sizes = pd.Series(abs(shap).mean(axis=0), [feature.name for feature in stack.inputs], name="shap")
+    importance = pd.concat([sizes, _permutation(cohort, validation, model, rng)], axis=1)
+    return TreeExplanations(
+        pd.concat(
+            _swarm(feature, values[:_SWARM_POINTS], own[:_SWARM_POINTS]) for feature, values, own in columns
+        ),
+        importance.sort_values("shap", ascending=False).reset_index(names="field"),
+        pd.concat(_dependence(*column) for column in columns),
+        *describing.collinearity(cohort),
+        describing.odds_ratios(cohort),
+        describing.table_one(cohort),
+        describing.missing(cohort),
+    )

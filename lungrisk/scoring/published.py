@@ -1,0 +1,78 @@
+"""The published formulas as risk models, to validate or to join a site's stack."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from lungrisk.patients.answers import Answers
+from lungrisk.patients.questions import QUESTIONS, SYMPTOM_FIELDS
+from lungrisk.patients.schema import Feature
+from lungrisk.scoring import plco
+from lungrisk.scoring.chance import chance
+from lungrisk.scoring.model import RiskModel
+
+
+@dataclass(frozen=True)
+class Formula(RiskModel):
+    name: str
+    label: str
+    population: str
+    threshold: float
+    features: tuple[Feature, ...]
+    #: A cohort has its inputs if it has one field of each of these sets.
+    needs: tuple[tuple[str, ...], ...]
+    formula: Callable[[Answers], np.ndarray]
+    #: The same as a stack's member, where it must follow every known direction.
+    as_member: Callable[[Answers], np.ndarray]
+
+    def predict(self, answers: Answers) -> np.ndarray:
+        return self.formula(answers)
+
+    def has_inputs(self, fields: Collection[str]) -> bool:
+        return all(any(name in fields for name in either) for either in self.needs)
+
+    def log_odds(self, answers: Mapping[str, np.ndarray]) -> np.ndarray:
+        """As a member. It sees these answers only, and takes any other as unknown."""
+        unknown = np.full(len(next(iter(answers.values()))), np.nan)
+        risk = self.as_member({name: answers.get(name, unknown) for name in QUESTIONS}).clip(
+            _LEAST, 1 - _LEAST
+        )
+        return np.log(risk / (1 - risk))
+
+    @property
+    def as_input(self) -> Feature:
+        return Feature(self.name, self.label, "", "", "number", limits=(-np.inf, np.inf), direction=1)
+
+
+_LEAST = 1e-5
+#: From this age the published chance falls a little for women.
+_OLDEST_RISING = 80
+_SMOKING = ("smoking", "ever_smoked")
+
+
+def _features(*names: str) -> tuple[Feature, ...]:
+    return tuple(QUESTIONS[name] for name in names)
+
+
+CHANCE = Formula(
+    "chance",
+    "The 12-month chance",
+    "adults in primary care",
+    0.03,
+    _features("age", "sex", *_SMOKING, "cigarettes_per_day", "copd", *SYMPTOM_FIELDS),
+    (("age",), _SMOKING, SYMPTOM_FIELDS),
+    lambda answers: chance(answers).estimate,
+    lambda answers: chance(answers | {"age": np.minimum(answers["age"], _OLDEST_RISING)}).estimate,
+)
+PLCO = Formula(
+    "plco",
+    "PLCOm2012",
+    "ever-smokers without symptoms",
+    0.0151,
+    _features(*plco.INPUTS, "ever_smoked"),
+    tuple((name, "pack_years") if name == "years_smoked" else (name,) for name in plco.INPUTS),
+    plco.six_year_risk,
+    lambda answers: np.where(answers["ever_smoked"] == 0, 0, plco.six_year_risk(answers)),
+)
+PUBLISHED = {formula.name: formula for formula in (CHANCE, PLCO)}

@@ -1,0 +1,1 @@
+"""The table model: a score for every patient that the survey's fifteen questions can describe."""
