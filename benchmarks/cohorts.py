@@ -24,7 +24,8 @@ from tests.browser.harness import LUNGRISK
 
 #: The Python of an environment that has `autogluon.tabular[lightgbm,catboost,xgboost]`.
 AUTOGLUON = os.environ.get("AUTOGLUON_PYTHON")
-TABLES = {"nlst": "nodules.csv", "nhanes": "nhanes_2001_2006.csv"}
+#: Each with its number of splits. One split of NHANES tests on only a dozen cancers.
+TABLES = {"nlst": ("nodules.csv", 1), "nhanes": ("nhanes_2001_2006.csv", 5)}
 _HELD_OUT = 0.3
 _ROWS = 10_000
 
@@ -33,28 +34,39 @@ def train(source, out):
     return command(*LUNGRISK, "train", source, "--features", ALL, "--out", out)
 
 
-def against_autogluon(name, source, folder):
+def held_out(source, seed, folder):
+    """Our cost, and for us and then the peer: seconds, log-loss, AUC and megabytes."""
     table = pd.read_csv(source, dtype=str, keep_default_na=False)
-    people = np.random.default_rng(0).permutation(table["id"].unique())
+    people = np.random.default_rng(seed).permutation(table["id"].unique())
     tested = table["id"].isin(people[: int(_HELD_OUT * len(people))])
     table[~tested].to_csv(training := folder / "train.csv", index=False)
     table[tested].to_csv(test := folder / "test.csv", index=False)
     ours, bundle = train(training, folder), load_bundle(folder)
-    size = f"{name}, {(~tested).sum():,} rows"
-    if not AUTOGLUON:
-        report("`train`", "command", size, ours)
-        return
     command(AUTOGLUON, Path(__file__).with_name("autogluon_fit.py"), training, test, folder)
     peer = json.loads((folder / "result.json").read_text())
-    report("`train`", "command", size, ours, Cost(peer["seconds"]))
     file = read_patients(test, needs_outcome=True, vocabulary=vocabulary_for(bundle.schema))
-    y, risks = file.outcomes.values, bundle.model.predict(file.answers)
-    for label, own, theirs in (
-        ("Held-out log-loss", log_loss(y, risks), log_loss(y, peer["risks"])),
-        ("Held-out AUC", roc_auc_score(y, risks), roc_auc_score(y, peer["risks"])),
-        ("Stored megabytes", (folder / "model.zip").stat().st_size / 1e6, peer["bytes"] / 1e6),
-    ):
-        print(f"| {label} | | {name} | {own:.4g} | | {theirs:.4g} | {theirs / own:.4g}x |", flush=True)
+    y, size = file.outcomes.values, (folder / "model.zip").stat().st_size
+    both = [
+        (ours.seconds, bundle.model.predict(file.answers), size),
+        (peer["seconds"], peer["risks"], peer["bytes"]),
+    ]
+    return ours, [
+        (seconds, log_loss(y, risks), roc_auc_score(y, risks), size / 1e6) for seconds, risks, size in both
+    ]
+
+
+def against_autogluon(name, source, splits, folder):
+    runs = []
+    for seed in range(splits):
+        (own := folder / f"{name}{seed}").mkdir()
+        runs.append(held_out(source, seed, own))
+    figures = np.array([both for _, both in runs])
+    ours, theirs = figures.mean(axis=0)
+    report("`train`", "command", name, Cost(ours[0], runs[0][0].megabytes), Cost(theirs[0]))
+    for column, label in enumerate(["Held-out log-loss", "Held-out AUC", "Stored megabytes"], 1):
+        print(f"| {label} | | {name} | {ours[column]:.4g} | | {theirs[column]:.4g} | |")
+    ratios = ", ".join(f"{ratio:.3f}" for ratio in figures[:, 0, 1] / figures[:, 1, 1])
+    print(f"| Our log-loss over the peer's, by split | | {name} | {ratios} | | | |", flush=True)
 
 
 def explanations(folder):
@@ -98,14 +110,13 @@ def explanations(folder):
 
 
 def run(folder):
-    for name, file in TABLES.items():
-        if not (data := paths.data_folder(name)):
-            print(f"The {name} rows need the table: set LUNGRISK_DATA.")
+    for name, (file, splits) in TABLES.items():
+        if not (AUTOGLUON and (data := paths.data_folder(name))):
+            print(f"The {name} rows need LUNGRISK_DATA and AUTOGLUON_PYTHON.")
             continue
-        (folder / name).mkdir()
-        against_autogluon(name, data / file, folder / name)
+        against_autogluon(name, data / file, splits, folder)
         if name == "nlst":
-            explanations(folder / name)
+            explanations(folder / "nlst0")
     for rows in (10_000, 100_000, 1_000_000):
         invented_cohort(rows, 51, extra_features=19).to_csv(source := folder / "large.csv", index=False)
         report("`train`", "command", f"{rows:,} rows, 30 features", train(source, folder / str(rows)))

@@ -18,8 +18,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         type="tertiary",
         icon=":material/download:",
     )
-actions.result()
 if prepared := choices.show():
     checks.summary(prepared)
     actions.start(prepared)
+actions.result()
+if prepared:
     tabs.show_open(checks.VIEWS, "cohort_tab", prepared)

@@ -7,6 +7,7 @@ import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy.special import expit, logit
+from sklearn.metrics import roc_auc_score
 
 from lungrisk import LungRiskError
 from lungrisk.cohorts import describing
@@ -15,10 +16,14 @@ from lungrisk.cohorts.example import invented_cohort
 from lungrisk.learning.calibration import smooth_curve
 from lungrisk.learning.metrics import bootstrap_weights, calibration_slope, interval
 from lungrisk.patients.reading import read_patients
+from lungrisk.research.bundle_card import card_tables
 from lungrisk.research.comparison import compare
 from lungrisk.research.protocols import honest_problem
 from lungrisk.research.settings import Settings
-from tests.conftest import prepared
+from lungrisk.research.tree_training import train_tree_stack
+from lungrisk.research.verdicts import verdicts
+from lungrisk.scoring import plco
+from tests.conftest import prepared, random_list
 
 TABLE = invented_cohort(3000, seed=2)
 CANCER = TABLE["Lung cancer"] == "yes"
@@ -98,7 +103,7 @@ def test_shuffled_outcomes_give_chance_with_blanks_categories_and_repeated_patie
     # With 100 cases in 500 people, an AUC's standard error under chance is 0.032.
     assert len(aucs) == 12 and abs(aucs - 0.5).max() < 0.1
     leaky = compare(Settings(("et",), ("actual",), ("paper",), folds=3), cohort)
-    assert leaky.table("metrics", metric="auc")["value"].item() > 0.9
+    assert leaky.table("metrics", metric="auc", model="et")["value"].item() > 0.9
 
 
 def test_a_rare_outcome_gets_a_learnt_threshold_and_a_prevalence_baseline():
@@ -138,3 +143,48 @@ def test_table_one_and_the_blanks_are_pandas():
     low, median, high = TABLE["CRP"][CANCER].quantile([0.25, 0.5, 0.75])
     assert f"{median:.4g} ({low:.4g} to {high:.4g})" in describing.table_one(cohort).to_numpy()
     assert TABLE["CRP"].isna().sum() == describing.missing(cohort).set_index("field")["blank"]["CRP"]
+
+
+@pytest.mark.parametrize("written", ["{}", "K-{}"])
+def test_repeated_patients_are_grouped_under_any_header(written):
+    rng = np.random.default_rng(0)
+    visits = np.tile(rng.permutation(900)[:150], 8)
+    table = pd.DataFrame({"Kod": map(written.format, visits), "A": rng.normal(size=1200).round(2)})
+    found = prepared(table.assign(lung_cancer=np.tile(rng.random(150) < 0.3, 8)))
+    assert found.found_identifier == "Kod" and found.cohort.names == ["A"]
+    assert len(set(zip(found.cohort.groups, visits, strict=True))) == len(set(found.cohort.groups)) == 150
+    assert prepared(TABLE.drop(columns="Patient ID")).found_identifier is None
+
+
+@pytest.mark.parametrize("share", [0.03, 0.3])
+def test_partial_leaks_and_follow_up_times_are_caught_at_any_prevalence(share):
+    rng = np.random.default_rng(1)
+    y, draw = rng.random(3000) < share, rng.random(3000)
+    columns = {
+        "Chemo": np.where(y, draw < 0.6, draw < 0.001),
+        "Days": np.where(y, rng.uniform(30, 1800, 3000), rng.uniform(1000, 1800, 3000)).round(),
+        "Size": np.exp(rng.normal(2 + y * 0.8, 0.5)).round(1),
+    }
+    assert prepared(pd.DataFrame(columns | {"lung_cancer": y})).findings.keys() == {"Chemo", "Days"}
+
+
+def test_codes_for_missing_are_blank_and_codes_for_categories_can_be_declared():
+    row = np.arange(len(TABLE))
+    table = TABLE.assign(
+        Size=np.where(row < 50, 999, row % 30), FEV=np.where(row < 70, -9, 1 + row % 3), Change=row % 19 - 9
+    )
+    found = prepared(table.assign(Region=1 + row % 5), categories=("Region",))
+    assert found.bad_cells == {"Size": 50, "FEV": 70} and found.cohort.features[-1].kind == "category"
+    assert prepared(TABLE, ("Smoking status",)).cohort.names == ["smoking", "ever_smoked"]
+
+
+def test_plco_joins_a_cohort_of_smokers_and_is_compared_only_where_it_has_its_inputs():
+    patients = random_list(3000, 7, unknown=0.05).query("ever_smoked == 'yes'").drop(columns="coughing")
+    patients["lung_cancer"] = np.random.default_rng(0).random(len(patients)) < (patients["age"] - 30) / 300
+    cohort = prepared(patients, plco.INPUTS).cohort
+    has = np.isfinite(cohort.published["plco"])
+    tables = card_tables(train_tree_stack(cohort, "Cancer").bundle)
+    assert tables.metric("auc", "plco")["value"].item() == pytest.approx(
+        roc_auc_score(cohort.y[has], cohort.published["plco"][has]), abs=1e-3
+    )
+    assert not has.all() and f"on the {has.sum():,} rows that have its inputs" in verdicts(tables)[1]

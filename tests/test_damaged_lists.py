@@ -78,7 +78,13 @@ def written(columns, rng, damaged):
     for row in rows if damaged else ():
         kind, place = rng.random(), rng.randrange(1, len(row))
         if kind < 0.2:
-            row[place] = rng.choice(JUNK)
+            # Junk that is a fair note, or a fair age, would be no damage but another truth.
+            junk = rng.choice(JUNK)
+            row[place] = (
+                "#REF!"
+                if header[place] == "Notes" or (header[place][:3] == "Age" and junk.isdigit())
+                else junk
+            )
         elif kind < 0.25 and not as_workbook:
             del row[place:]
         elif kind < 0.3 and not as_workbook:

@@ -30,7 +30,7 @@ def test_a_sites_bundle_scores_and_explains_as_it_did(tmp_path):
 def test_a_sites_pages_show_its_own_card_and_validation(monkeypatch):
     monkeypatch.setenv("LUNGRISK_MODEL", str(STORED / "site"))
     text = texts_of_every_tab("explanations") + texts_of_every_tab("card")
-    assert "120 people" in text and "the AUC was 0.87 for the score" in text and "Patient 1" not in text
+    assert "the AUC was 0.87 for the score" in text and "Patient 1" not in text
 
 
 def test_the_shipped_models_validation_is_still_quoted(tmp_path):

@@ -90,7 +90,9 @@ def test_a_column_of_predictions_is_validated_in_chosen_subgroups(tmp_path):
     y = table["Lung cancer"] == "yes"
     table["Mine"] = (np.random.default_rng(0).beta(1, 30, 2000) + 0.02 * y).round(4)
     table.loc[:9, "Sex"] = "see notes"
+    table.loc[2000] = table.loc[20].replace({table["Mine"][20]: 99})
     table.to_csv(path := tmp_path / "cohort.csv", index=False)
+    table = table[:2000]
     figures = validated(path, tmp_path / "out", "--prediction", "Mine", "--subgroups", "Route")
     assert figures["prediction", "auc"] == pytest.approx(roc_auc_score(y, table["Mine"]))
     assert figures["prediction", "observed_expected"] == pytest.approx(y.sum() / table["Mine"].sum())

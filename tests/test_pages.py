@@ -27,7 +27,7 @@ def texts_of_every_tab(page, **state):
         app.session_state[f"{page}_tab"] = tab
         texts += [element.value for kind in (app.run().markdown, app.header) for element in kind]
         assert not app.error and not app.exception, tab
-    return " ".join(texts)
+    return " ".join(texts).replace("\\", "")
 
 
 @pytest.mark.parametrize("page", [page for section in PAGES.values() for page in section])

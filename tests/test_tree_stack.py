@@ -131,3 +131,26 @@ def test_its_pages_and_tables_speak_of_its_own_cohort(site_stack, monkeypatch, t
     monkeypatch.setenv("LUNGRISK_MODEL", str(site_stack.folder))
     text = texts_of_every_tab("explanations") + texts_of_every_tab("card")
     assert "3,000" in text and "309" not in text
+
+
+def test_what_the_model_cannot_place_gets_no_figure_or_is_pointed_out(site_stack, tmp_path, capsys):
+    table = invented_cohort(60, seed=9).astype({"CRP": object})
+    table.loc[0, "CRP"], table.loc[1, "Route"] = "1,200", "Emergncy"
+    table.assign(Haemoglobin=10 * table["Haemoglobin"]).to_csv(source := tmp_path / "list.csv", index=False)
+    assert main(["score", str(source), "--model", str(site_stack.folder), "-o", str(tmp_path / "o.csv")]) == 0
+    scored = pd.read_csv(tmp_path / "o.csv")
+    assert scored["score"].isna().tolist() == [True] * 2 + [False] * 58 and "comma" in scored["problem"][0]
+    said = capsys.readouterr().err
+    assert said.count("Check the unit") == 1 and "unit of Haemoglobin" in said
+
+
+def test_validation_knows_the_training_rows_and_loses_none_to_an_unused_cell(site_stack, tmp_path, capsys):
+    table = invented_cohort(3000, seed=1).assign(BMI="see notes", Notes="coughing blood?")
+    options = [str(source := tmp_path / "cohort.csv"), "--model", str(site_stack.folder), "--out"]
+    table.to_csv(source, index=False)
+    assert main(["validate", *options, str(tmp_path / "same")]) == 0
+    assert "rows that it was trained on" in capsys.readouterr().out
+    table.assign(Age=table["Age"].mask(table.index < 100)).to_csv(source, index=False)
+    assert main(["validate", *options, str(tmp_path / "other")]) == 0
+    said = capsys.readouterr()
+    assert "Of 3,000 rows" in said.err and "trained on" not in said.out

@@ -116,6 +116,7 @@ def _cohort_options() -> argparse.ArgumentParser:
     option(
         "--trust", type=_names, default=[], metavar="A,B", help="features to use despite the leakage audit"
     )
+    option("--categories", type=_names, default=[], metavar="A,B", help="columns whose numbers are codes")
     return cohort
 
 
@@ -150,7 +151,7 @@ def _parser() -> argparse.ArgumentParser:
     def command(name: str, summary: str, *parents: argparse.ArgumentParser) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=summary, description=summary, parents=[model, *parents])
 
-    score = command("score", "assess every patient in a CSV, TSV or Excel file", reading)
+    score = command("score", "assess every patient in a file", reading)
     score.add_argument("file", type=Path, metavar="FILE")
     score.add_argument("--explain", action="store_true", help="add each answer's LIME and Shapley values")
     score.add_argument(

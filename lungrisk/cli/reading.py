@@ -70,7 +70,7 @@ def patient_file(
     needs_outcome: bool = False,
     brief: bool = False,
 ) -> PatientFile:
-    """`brief` leaves out the warnings on unread columns, for a command in which they are features."""
+    """`brief` leaves out what is said of unread columns, for a command in which they are features."""
     hints = Hints(
         arguments.coding,
         arguments.sex_coding,
@@ -80,7 +80,7 @@ def patient_file(
     )
     file = read_patients(path, _given(arguments), hints, needs_outcome, vocabulary_for(schema))
     tell(
-        " ".join(file.notes),
+        " ".join(file.notes(with_kept=not brief)),
         *file.sheet.left_out,
         *(with_remedy(warning.message, warning.remedy) for warning in file.warnings if not brief),
     )
@@ -96,7 +96,7 @@ def training_cohort(path: Path | None, arguments: Namespace) -> tuple[Cohort, st
     if path is None:
         return survey(), OUTCOME.label
     features = arguments.features and (ALL if arguments.features == [ALL] else tuple(arguments.features))
-    design = Design(features, dict(arguments.direction), tuple(arguments.trust))
+    design = Design(features, dict(arguments.direction), tuple(arguments.trust), tuple(arguments.categories))
     prepared = prepare_cohort(patient_file(path, arguments, needs_outcome=True, brief=True), design)
     tell(*prepared.notes, events_note(prepared.cohort))
     return prepared.cohort, prepared.outcome

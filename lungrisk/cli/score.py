@@ -5,7 +5,6 @@ from argparse import Namespace
 from pathlib import Path
 from typing import BinaryIO
 
-import numpy as np
 import pandas as pd
 
 from lungrisk.cli.output import tell
@@ -44,11 +43,7 @@ def run(arguments: Namespace) -> None:
     if out:
         _check(out, arguments)
     file = patient_file(arguments.file, arguments, bundle.schema)
-    absent = [name for name in bundle.model.names if np.isnan(file.answers[name]).all()]
-    if absent and bundle.model.is_probability:
-        tell(
-            f"The model needs {', '.join(absent)}, which the file never answers. See score_min and score_max."
-        )
+    tell(*bundle.model.misfits(file.answers))
     results = assess_file(file, bundle, arguments.explain)
     if problems := (results["problem"] != "").sum():
         to_check = (results["action"] == CHECK).sum()

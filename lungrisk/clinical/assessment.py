@@ -43,7 +43,10 @@ class Assessment:
             self.band = BANDS[fitted.scores.band[0]]
 
     def __repr__(self) -> str:
-        return f"Assessment(action={self.action.value!r}, chance={self.chance_text!r})"
+        own = (
+            f", score={self.score:.3g}" if self.bundle.model.is_probability and self.score is not None else ""
+        )
+        return f"Assessment(action={self.action.value!r}, chance={self.chance_text!r}{own})"
 
     def _model(self, kind: type[Kind]) -> Kind:
         return cast(Kind, self._models[kind])

@@ -3,23 +3,22 @@
 import numpy as np
 
 from lungrisk.learning.metrics import auc
-from lungrisk.patients.reading.headers import tokens
+from lungrisk.patients.reading.headers import IDENTIFYING, tokens
 from lungrisk.patients.schema import Feature
 
 #: No single measurement made beforehand ranks people this well.
 _GIVEAWAY_AUC = 0.97
 #: Nor does one value mark this share of an outcome, and almost no one else, as a stage or a treatment does.
-_MARKED_SHARE, _PURITY, _FEWEST_MARKED = 0.2, 0.95, 10
-_IDENTIFYING = {"id", "identifier", "mrn", "pid", "seqn", "patid", "nhs"}
+_MARKED_SHARE, _FEWEST_MARKED, _LIKELIHOOD_RATIO, _PURITY = 0.2, 10, 100, 0.8
 _SAMPLE = 20_000
 
 
 def _marks_the_outcome(rows: np.ndarray, y: np.ndarray) -> bool:
     rarer = y == int(y.mean() <= 0.5)
     found = (rows & rarer).sum()
-    # Where both outcomes are common, a value can be this pure honestly.
-    share = _MARKED_SHARE if rarer.mean() < 0.2 else 0.8
-    return bool(found >= max(_FEWEST_MARKED, share * rarer.sum()) and found >= _PURITY * rows.sum())
+    likelihood_ratio = found / max(rarer.sum(), 1) / ((rows.sum() - found + 0.5) / (~rarer).sum())
+    enough = max(_FEWEST_MARKED, _MARKED_SHARE * rarer.sum(), _PURITY * rows.sum())
+    return bool(found >= enough and likelihood_ratio >= _LIKELIHOOD_RATIO)
 
 
 def _auc(values: np.ndarray, y: np.ndarray) -> float:
@@ -36,7 +35,7 @@ def finding(feature: Feature, values: np.ndarray, y: np.ndarray) -> str | None:
     if feature.is_continuous:
         sample = known[:_SAMPLE]
         distinct = len(np.unique(sample)) / max(len(sample), 1)
-        is_named = distinct > 0.1 and _IDENTIFYING & set(tokens(feature.name))
+        is_named = distinct > 0.1 and IDENTIFYING & set(tokens(feature.name))
         if is_named or (distinct > 0.995 and len(sample) >= 100 and (sample == sample.round()).all()):
             return "it looks like an identifier"
     if (
@@ -45,8 +44,10 @@ def finding(feature: Feature, values: np.ndarray, y: np.ndarray) -> str | None:
     ):
         return "whether it is blank gives the outcome away"
     if feature.is_continuous:
-        commonest = np.median(known) if len(known) else 0
-        marks = [values > commonest, values < commonest]
+        # A tail that only the rarer outcome reaches is how a follow-up time leaks.
+        commoner = known[outcomes != int(y.mean() <= 0.5)]
+        ends = np.percentile(commoner, [0, 50, 100]) if len(commoner) else ()
+        marks = [side(values, end) for end in ends for side in (np.less, np.greater)]
     else:
         marks = [values == level for level in np.unique(known)]
         marks += [~blank & ~rows for rows in marks]

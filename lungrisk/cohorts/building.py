@@ -1,6 +1,6 @@
 """A file with outcomes, as a cohort to train on or to compare models on."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,6 +8,7 @@ import pandas as pd
 
 from lungrisk.cohorts import audit
 from lungrisk.cohorts.columns import Unusable, feature_of
+from lungrisk.cohorts.identifiers import patient_numbers, unnamed_identifier
 from lungrisk.errors import LungRiskError, Remedy
 from lungrisk.patients.cohort import Cohort
 from lungrisk.patients.questions import QUESTIONS
@@ -23,8 +24,7 @@ MOST_FEATURES = 200
 ALL = "all"
 #: A published model joins the stack if it gives a figure for this share of the cohort.
 _COVERED = 0.5
-#: A column that was only guessed to be the identifier groups rows if it has at least this many values a row.
-_DISTINCT = 0.05
+_KINDS = {("number",): "numbers", ("yes_no", "sex"): "one of two answers", ("category",): "categories"}
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,8 @@ class Design:
     directions: Mapping[str, int] = field(default_factory=dict)
     #: The features to use although the audit would leave them out.
     trusted: tuple[str, ...] = ()
+    #: The columns whose numbers are codes for categories.
+    categories: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,13 +45,28 @@ class Prepared:
     cohort: Cohort
     #: The outcome's column.
     outcome: str
-    #: The `row` and `reason` of each of the file's rows that cannot be used.
+    #: The `row`, `reason` and `outcome` of each of the file's rows that cannot be used.
     left_out: pd.DataFrame
     #: By name, why each column that is not a feature is not; and apart, those that the audit left out.
     unused: dict[str, str]
     findings: dict[str, str]
     #: By feature, how many cells were not understood, and so count as blank.
     bad_cells: dict[str, int]
+    #: The column that was found to be the patient identifier, where none was chosen.
+    found_identifier: str | None
+
+    @property
+    def identifier_note(self) -> str:
+        name = self.found_identifier
+        return f"Rows with the same {name} look like one patient's, so they share a fold." if name else ""
+
+    @property
+    def bad_cells_note(self) -> str:
+        counts = ", ".join(f"{name} ({count:,})" for name, count in self.bad_cells.items())
+        return (
+            counts
+            and f"Cells that were not understood, or hold a code such as 999, count as blank: {counts}."
+        )
 
     @property
     def notes(self) -> list[str]:
@@ -57,8 +74,14 @@ class Prepared:
         patients = len(np.unique(cohort.groups))
         whose = f" of {patients:,} patients" if patients < len(cohort) and not cohort.is_survey else ""
         notes = [
-            f"Of {len(cohort):,} rows{whose}, {cohort.y.sum():,} have lung cancer. "
-            f"The {len(cohort.features)} features are {', '.join(cohort.names)}.",
+            f"Of {len(cohort):,} rows{whose}, {cohort.y.sum():,} have lung cancer.",
+            *(
+                f"Features that are {words}: {', '.join(names)}."
+                for kinds, words in _KINDS.items()
+                if (names := [feature.name for feature in cohort.features if feature.kind in kinds])
+            ),
+            self.identifier_note,
+            self.bad_cells_note,
             left_out_note(self.left_out, len(cohort)),
             *(f"The audit left out {name}: {reason}." for name, reason in self.findings.items()),
         ]
@@ -66,17 +89,15 @@ class Prepared:
             notes.append(
                 f"Not a feature, as {reason}: {', '.join(n for n, r in self.unused.items() if r == reason)}."
             )
-        if self.bad_cells:
-            counts = ", ".join(f"{name} ({count:,})" for name, count in self.bad_cells.items())
-            notes.append(f"Cells that were not understood count as blank: {counts}.")
         return list(filter(None, notes))
 
 
 def left_out_note(left_out: pd.DataFrame, used: int) -> str:
     if left_out.empty:
         return ""
-    row, reason = left_out.iloc[0]
-    return f"Left out {len(left_out):,} of {len(left_out) + used:,} rows. The first is row {row}: {reason}."
+    row, reason, _ = left_out.iloc[0]
+    cases = f", {count:,} of them with cancer" if (count := (left_out["outcome"] == 1).sum()) else ""
+    return f"Left out {len(left_out):,} of {len(left_out) + used:,} rows{cases}. The first is row {row}: {reason}."
 
 
 def reasons_to_leave_out(file: PatientFile) -> np.ndarray:
@@ -92,24 +113,12 @@ def reasons_to_leave_out(file: PatientFile) -> np.ndarray:
 
 
 def left_out_rows(file: PatientFile, reasons: np.ndarray) -> pd.DataFrame:
-    left_out = pd.DataFrame({"row": file.sheet.cells.index[reasons != ""], "reason": reasons[reasons != ""]})
+    assert file.outcomes
+    columns = {"row": file.sheet.cells.index, "reason": reasons, "outcome": file.outcomes.values}
+    left_out = pd.DataFrame({name: column[reasons != ""] for name, column in columns.items()})
     if len(left_out) == len(file):
         raise LungRiskError(f"No row can be used. {left_out_note(left_out, 0)}")
     return left_out
-
-
-def patient_numbers(file: PatientFile, rows: np.ndarray) -> np.ndarray | None:
-    """Equal for these rows where they have one identifier. A row without one is a patient of its own."""
-    if not file.identifier:
-        return None
-    identifiers = file.sheet.cells[file.identifier][rows].astype("str").str.strip()
-    numbers, distinct = pd.factorize(identifiers.mask(identifiers == ""))
-    if len(distinct) < _DISTINCT * len(numbers):
-        raise LungRiskError(
-            f"The patient identifier {file.identifier!r} has only {len(distinct):,} values in {len(numbers):,} rows.",
-            Remedy.IDENTIFIER,
-        )
-    return np.where(numbers < 0, len(distinct) + np.arange(len(numbers)), numbers)
 
 
 def candidates(file: PatientFile) -> dict[str, str | None]:
@@ -124,16 +133,19 @@ def candidates(file: PatientFile) -> dict[str, str | None]:
     return found
 
 
-def _named(file: PatientFile, offered: Mapping[str, str | None], wanted: str) -> str:
-    """The feature that a header or a field's name stands for."""
+def _named(file: PatientFile, wanted: Iterable[str]) -> list[str]:
+    """The features that these headers, or names of fields, stand for. A smoking status is two."""
+    offered, found = candidates(file), []
     by_header = {header: name for name, header in offered.items() if header}
-    role = file.vocabulary.roles.get(getattr(file.reading.columns.get(wanted), "role", None) or "")
-    names = [by_header.get(wanted), wanted, *(role.fields if role else ())]
-    if found := next((name for name in names if name in offered), None):
-        return found
-    raise LungRiskError(
-        f"{wanted!r} is not a column that can be a feature. Choose from {', '.join(offered)}."
-    )
+    for each in wanted:
+        role = file.vocabulary.roles.get(getattr(file.reading.columns.get(each), "role", None) or "")
+        names = [by_header[each]] if each in by_header else role.fields if role else [each]
+        if not (names := [name for name in names if name in offered]):
+            raise LungRiskError(
+                f"{each!r} is not a column that can be a feature. Choose from {', '.join(offered)}."
+            )
+        found += names
+    return list(dict.fromkeys(found))
 
 
 def chosen_features(file: PatientFile, design: Design) -> list[str]:
@@ -141,13 +153,13 @@ def chosen_features(file: PatientFile, design: Design) -> list[str]:
     if design.features == ALL:
         return [n for n, header in offered.items() if not header or file.reading.columns[header].role != KEEP]
     if design.features:
-        return list(dict.fromkeys(_named(file, offered, wanted) for wanted in design.features))
+        return _named(file, design.features)
     fields = [name for name, header in offered.items() if not header]
     return its_questions_among(fields) or fields
 
 
 def _columns(
-    file: PatientFile, names: list[str], unused: dict[str, str]
+    file: PatientFile, names: list[str], categories: set[str], unused: dict[str, str]
 ) -> Iterator[tuple[Feature, np.ndarray, np.ndarray]]:
     """Each usable feature, with its values and its rows that were not understood."""
     offered = candidates(file)
@@ -156,11 +168,11 @@ def _columns(
             yield (
                 QUESTIONS[name],
                 file.answers[name],
-                file.patients.doubtful([name]) & np.isnan(file.answers[name]),
+                file.has_bad_cell([name]),
             )
             continue
         try:
-            feature = feature_of(name, header, file.sheet.cells[header])
+            feature = feature_of(name, header, file.sheet.cells[header], name in categories)
         except Unusable as reason:
             unused[name] = str(reason)
         else:
@@ -177,13 +189,13 @@ def prepare_cohort(file: PatientFile, design: Design | None = None) -> Prepared:
         raise LungRiskError(
             f"There are {len(names)} features, and the limit is {MOST_FEATURES}.", Remedy.FEATURES
         )
-    directions = {_named(file, offered, name): sign for name, sign in design.directions.items()}
-    trusted = {_named(file, offered, name) for name in design.trusted}
+    directions = {name: sign for each, sign in design.directions.items() for name in _named(file, [each])}
+    trusted, categories = set(_named(file, design.trusted)), set(_named(file, design.categories))
 
     unused = {name: "it was not chosen" for name in offered if name not in names}
     features, findings, bad_cells = list[Feature](), dict[str, str](), dict[str, int]()
     X = np.empty((len(y), len(names)), order="F")
-    for feature, values, bad in _columns(file, names, unused):
+    for feature, values, bad in _columns(file, names, categories, unused):
         values = values[rows].astype(float)
         if feature.name not in trusted and (reason := audit.finding(feature, values, y)):
             findings[feature.name] = reason
@@ -198,11 +210,18 @@ def prepare_cohort(file: PatientFile, design: Design | None = None) -> Prepared:
     if not features:
         why = "".join(f" {name}: {reason}." for name, reason in list((findings | unused).items())[:5])
         raise LungRiskError(f"There is no feature to learn from.{why}", Remedy.FEATURES)
-    X = X[:, : len(features)]
-    cohort = Cohort(X, y, tuple(features), patient_numbers(file, rows), _published(features, X))
+    X, found = X[:, : len(features)], None
+    if (patients := patient_numbers(file, rows)) is None:
+        own = {name: header for name, header in offered.items() if header and name not in trusted}
+        found, patients = unnamed_identifier(file, rows, own, features, X, y)
+        if found in (kept := [feature.name for feature in features]):
+            findings[found] = "it looks like an identifier"
+            X = np.delete(X, kept.index(found), axis=1)
+            del features[kept.index(found)]
+    cohort = Cohort(X, y, tuple(features), patients, _published(features, X))
     outcome = next(h for h, how in file.reading.columns.items() if how.role == file.vocabulary.outcome.name)
     return Prepared(
-        cohort if directions else the_survey_or(cohort), outcome, left_out, unused, findings, bad_cells
+        cohort if directions else the_survey_or(cohort), outcome, left_out, unused, findings, bad_cells, found
     )
 
 

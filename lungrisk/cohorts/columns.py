@@ -1,14 +1,13 @@
 """What kind of feature one of a site's own columns is."""
 
 import math
-import re
 from collections import Counter
 
 import pandas as pd
 
 from lungrisk.patients.reading import words
 from lungrisk.patients.reading.column import Column
-from lungrisk.patients.schema import OTHER, OWN, Feature
+from lungrisk.patients.schema import OTHER, OWN, THOUSANDS, Feature
 from lungrisk.patients.values import as_number
 
 #: Of a column's filled cells, this share must be of one kind. The rest are bad cells.
@@ -17,7 +16,8 @@ _NEARLY_ALL = 0.95
 FEWEST_A_LEVEL = 10
 MOST_LEVELS = 30
 _SAMPLE = 5000
-_GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_NEGATIVE_CODES = {-7, -8, -9, -77, -88, -99, -888, -999, -9999}
+_HIGH_CODES = {9, 88, 99, 777, 888, 999, 7777, 8888, 9999, 99999}
 
 
 class Unusable(Exception):
@@ -29,7 +29,17 @@ def _label(header: str) -> str:
     return spaced[:1].upper() + spaced[1:] if spaced.islower() else spaced
 
 
-def feature_of(name: str, header: str, cells: pd.Series) -> Feature:
+def _missing_codes(numbers: set[float]) -> tuple[float, ...]:
+    """Those of the usual codes for "missing" that stand well apart from the column's other numbers."""
+    real = numbers - _NEGATIVE_CODES - _HIGH_CODES - {-1}
+    if len(real) < 2:
+        return ()
+    below = {*_NEGATIVE_CODES, *([-1] if min(real) > 0 else [])} if min(real) >= 0 else {-999, -9999} - real
+    apart = {code for code in below if code < 2 * min(real)} | {c for c in _HIGH_CODES if c > 2 * max(real)}
+    return tuple(sorted(numbers & apart))
+
+
+def feature_of(name: str, header: str, cells: pd.Series, is_category: bool = False) -> Feature:
     # Evenly spaced rows judge the kind of a long column.
     sample = Column.of(cells.iloc[:: max(len(cells) // _SAMPLE, 1)])
     typed = Counter(dict(zip(sample.texts.str.strip().tolist(), sample.rows.tolist(), strict=True)))
@@ -48,12 +58,13 @@ def feature_of(name: str, header: str, cells: pd.Series) -> Feature:
         "1",
     }:
         return feature("yes_no")
-    numbers = [v for v in counts if as_number(v.lstrip("<>≤≥= ")) is not None or _GROUPED.fullmatch(v)]
-    if share(numbers) >= _NEARLY_ALL:
+    numbers = [v for v in counts if as_number(v.lstrip("<>≤≥= ")) is not None or THOUSANDS.fullmatch(v)]
+    if share(numbers) >= _NEARLY_ALL and not is_category:
         with_commas = [text for text in typed if "," in text]
         # Three digits after every comma, and no small number with fewer, is how thousands look.
-        grouped = bool(with_commas) and all(map(_GROUPED.fullmatch, with_commas))
-        return feature("number", limits=(-math.inf, math.inf), groups_thousands=grouped)
+        grouped = all(map(THOUSANDS.fullmatch, with_commas)) if with_commas else None
+        codes = _missing_codes({number for number in map(as_number, numbers) if number is not None})
+        return feature("number", limits=(-math.inf, math.inf), groups_thousands=grouped, implausible=codes)
     levels = _levels(cells)
     return feature("category", limits=(0, len(levels) - 1), levels=levels)
 
@@ -64,7 +75,7 @@ def _levels(cells: pd.Series) -> tuple[str, ...]:
     for count, text in sorted(zip(column.rows.tolist(), column.texts.tolist(), strict=True), reverse=True)[
         :_SAMPLE
     ]:
-        if not words.is_unknown(value := words.tidy(text)):
+        if not words.is_unknown(value := words.tidy(text).rstrip(".")):
             rows[value] += count
             spellings.setdefault(value, text.strip())
     common = [

@@ -14,25 +14,29 @@ FEWEST_EVENTS = 10
 _MOST_CELLS = 10_000_000
 
 
-def _summary(feature: Feature, values: np.ndarray) -> dict[str, str]:
+def _summary(feature: Feature, values: np.ndarray, fewest: int) -> dict[str, str]:
     known = values[~np.isnan(values)]
     if feature.is_continuous:
-        text = (
-            "{1:.4g} ({0:.4g} to {2:.4g})".format(*np.percentile(known, [25, 50, 75])) if len(known) else ""
-        )
+        text = ""
+        if len(known) >= fewest:
+            low, median, high = (float(f"{value:.4g}") for value in np.percentile(known, [25, 50, 75]))
+            text = f"{median:,.10g} ({low:,.10g} to {high:,.10g})"
         return {f"{feature.label}, median (IQR)": text}
     levels = list(enumerate(feature.choices, int(feature.limits[0])))[feature.kind in ("yes_no", "sex") :]
     counts = {f"{feature.label}: {word}": int((known == level).sum()) for level, word in levels}
-    return {label: f"{count:,} ({count / max(len(known), 1):.1%})" for label, count in counts.items()}
+    return {
+        label: f"under {fewest}" if 0 < count < fewest else f"{count:,} ({count / max(len(known), 1):.1%})"
+        for label, count in counts.items()
+    }
 
 
-def table_one(cohort: Cohort) -> pd.DataFrame:
-    """A share is of those who answered."""
+def table_one(cohort: Cohort, fewest: int = 1) -> pd.DataFrame:
+    """A share is of those who answered. No figure is of fewer than `fewest` rows."""
     columns = {}
     for name, rows in {"all": cohort.y >= 0, "no_cancer": cohort.y == 0, "cancer": cohort.y == 1}.items():
         columns[name] = {"Rows": f"{rows.sum():,}"}
         for feature, values in zip(cohort.features, cohort.X.T, strict=True):
-            columns[name] |= _summary(feature, values[rows])
+            columns[name] |= _summary(feature, values[rows], fewest)
     return pd.DataFrame(columns).reset_index(names="feature")
 
 

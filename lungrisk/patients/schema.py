@@ -1,6 +1,7 @@
 """What a table of patients can hold. Forms, readers, models and reports derive from a schema."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, Self
@@ -9,6 +10,7 @@ from typing import Any, Literal, Self
 OWN = "For your model"
 #: The level into which a site's rare levels are pooled.
 OTHER = "other"
+THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,8 @@ class Feature:
     cue: str = ""
     #: 1 if a higher value never lowers the risk, -1 if it never raises it, and 0 if a model may learn either.
     direction: int = 0
-    #: Whether a comma in its numbers separates thousands. Otherwise it is a decimal one.
-    groups_thousands: bool = False
+    #: Whether a comma in its numbers separates thousands. Otherwise it is a decimal one. None where that is not known.
+    groups_thousands: bool | None = False
 
     @property
     def is_continuous(self) -> bool:

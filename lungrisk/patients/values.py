@@ -10,7 +10,7 @@ import numpy as np
 
 from lungrisk.errors import LungRiskError
 from lungrisk.patients.questions import QUESTIONS
-from lungrisk.patients.schema import Feature, Schema
+from lungrisk.patients.schema import THOUSANDS, Feature, Schema
 
 Codes = tuple[int, int]
 
@@ -86,7 +86,7 @@ def parse(question: Feature, value: object, codes: Codes | None = None) -> float
             return float(codes.index(code))
     elif text in (levels := [level.lower() for level in question.levels]):
         return question.limits[0] + levels.index(text)
-    elif question.kind == "number":
+    elif question.kind == "number" and not (question.groups_thousands is None and THOUSANDS.fullmatch(text)):
         number = as_number(text.replace(",", "") if question.groups_thousands else text)
         if number is not None and not math.isnan(accepted := float(tidied(question, number))):
             return accepted

@@ -21,10 +21,12 @@ def card_of(bundle: TableBundle) -> Card:
 
 
 @lru_cache(maxsize=2)
+def _computed(bundle: TableBundle) -> CardTables:
+    return card_of(bundle).tables("honest")
+
+
 def card_tables(bundle: Bundle) -> CardTables:
-    if isinstance(bundle, TableBundle):
-        return card_of(bundle).tables("honest")
-    return CardTables.stored_in(bundle.archive)
+    return _computed(bundle) if isinstance(bundle, TableBundle) else CardTables.stored_in(bundle.archive)
 
 
 def members_of(bundle: Bundle) -> pd.DataFrame:

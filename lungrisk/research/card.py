@@ -1,20 +1,19 @@
 """The model card's figures, for a model's out-of-fold predictions or for its predictions on another cohort."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from lungrisk.archive import Archive
 from lungrisk.learning import metrics
 from lungrisk.learning.bootstrap import Bootstrap
 from lungrisk.learning.calibration import smooth_curve
 from lungrisk.learning.curves import threshold_curve
 from lungrisk.learning.metrics import interval, ratio
 from lungrisk.learning.models import MODELS
+from lungrisk.research.stored_tables import StoredTables
 from lungrisk.scoring.bundle import BANDS
 from lungrisk.scoring.published import PUBLISHED
 
@@ -27,12 +26,13 @@ LABELS = (
 #: They rank no one.
 CONSTANTS = ("always_cancer", "prevalence")
 _CALIBRATION_BINS = 8
+_COMPARED = ("auc", "brier", "accuracy", "log_loss")
 #: Out of 100. They are close where a rare outcome's decisions are made, such as at NICE's 3.
 _THRESHOLDS = (0.1, 0.2, 0.3, 0.5, 0.75, 1, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9, *range(10, 100, 5))
 
 
 @dataclass(frozen=True, eq=False)
-class CardTables:
+class CardTables(StoredTables):
     """What the pages show of a card, whether it was computed just now or stored. Each table is long."""
 
     metrics: pd.DataFrame
@@ -45,14 +45,6 @@ class CardTables:
     thresholds: pd.DataFrame
     bands: pd.DataFrame
     subgroups: pd.DataFrame
-
-    @classmethod
-    def stored_in(cls, archive: Archive) -> Self:
-        return cls(**{part.name: archive.table(part.name) for part in fields(cls)})
-
-    def by_name(self) -> dict[str, pd.DataFrame]:
-        tables = {part.name: getattr(self, part.name) for part in fields(self)}
-        return {name: table for name, table in tables.items() if not table.empty}
 
     @property
     def subject(self) -> str:
@@ -80,6 +72,7 @@ def _cells(thresholds: np.ndarray, y: np.ndarray, scores: np.ndarray, weights: n
 class Card:
     y: np.ndarray
     #: For each model, predictions from 0 to 1 of shape (repeats, patients). The first is the card's subject.
+    #: Another may be NaN where it gives no figure, and is then judged and compared on the other patients.
     scores: dict[str, np.ndarray]
     #: What the intervals resample.
     groups: np.ndarray
@@ -100,20 +93,21 @@ class Card:
     def _bootstrap(self) -> Bootstrap:
         return Bootstrap(self.y, self.groups)
 
-    def _metrics(self, model: str, chosen: np.ndarray | None = None) -> dict[str, np.ndarray]:
+    def _metrics(self, model: str, chosen: np.ndarray) -> dict[str, np.ndarray]:
         def statistic(
             y: np.ndarray, scores: np.ndarray, cut: np.ndarray, rows: np.ndarray, weights: np.ndarray
         ) -> dict:
             return metrics.classification(y[rows], scores[:, rows], weights[:, rows], cut[rows])
 
-        cut, rows = (np.broadcast_to(part, len(self.y)) for part in (self.thresholds.get(model, 0.5), True))
-        return self._bootstrap.of(
-            statistic, self.y, self.scores[model], cut, rows if chosen is None else chosen
-        )
+        cut = np.broadcast_to(self.thresholds.get(model, 0.5), len(self.y))
+        return self._bootstrap.of(statistic, self.y, self.scores[model], cut, chosen)
+
+    def _covered(self, model: str) -> np.ndarray:
+        return ~np.isnan(self.scores[model][0])
 
     @cached_property
     def _resampled(self) -> dict[str, dict[str, np.ndarray]]:
-        return {model: self._metrics(model) for model in self.scores}
+        return {model: self._metrics(model, self._covered(model)) for model in self.scores}
 
     @cached_property
     def metrics(self) -> pd.DataFrame:
@@ -125,17 +119,21 @@ class Card:
     @cached_property
     def differences(self) -> pd.DataFrame:
         """The subject minus each other model, on the same resamples."""
-        own, *_ = self._resampled.values()
-        others = {model: values for model, values in self._resampled.items() if model != self.subject}
-        compared = ("auc", "brier", "accuracy", "log_loss")
-        return metrics.with_intervals(
-            {model: {m: own[m] - values[m] for m in compared} for model, values in others.items()}
-        )
+        differences, counts = {}, {}
+        for model in list(self.scores)[1:]:
+            rows = self._covered(model)
+            own = self._resampled[self.subject] if rows.all() else self._metrics(self.subject, rows)
+            differences[model] = {m: own[m] - self._resampled[model][m] for m in _COMPARED}
+            counts[model] = rows.sum()
+        return metrics.with_intervals(differences).assign(rows=lambda table: table["model"].map(counts))
 
     @cached_property
     def roc(self) -> pd.DataFrame:
         """With the repeats pooled."""
-        curves = {m: threshold_curve(np.tile(self.y, len(s)), s.ravel()) for m, s in self.scores.items()}
+        curves = {
+            m: threshold_curve(np.tile(self.y, len(s))[~np.isnan(s.ravel())], s[~np.isnan(s)])
+            for m, s in self.scores.items()
+        }
         return pd.concat(curves, names=["model", None]).reset_index(level=0)
 
     def _share_with_cancer(self, member: np.ndarray) -> dict[str, float]:
@@ -189,7 +187,11 @@ class Card:
     def decision_curve(self) -> pd.DataFrame:
         """Net benefit: true positives a patient, less false positives weighted by the threshold's odds."""
         everyone = {"always_cancer": np.ones((1, len(self.y)))}
-        models = {m: s for m, s in self.scores.items() if m not in ("stacking", "prevalence")} | everyone
+        models = {
+            m: s
+            for m, s in self.scores.items()
+            if m not in ("stacking", "prevalence") and self._covered(m).all()
+        } | everyone
         rows = []
         for model, scores in models.items():
             cells = self._bootstrap.of(partial(_cells, self._grid), self.y, scores)

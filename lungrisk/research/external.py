@@ -1,16 +1,18 @@
 """How a bundle, a published formula or a column of predictions does on a labelled file."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from lungrisk.archive import Archive, pack
-from lungrisk.cohorts.building import left_out_note, left_out_rows, patient_numbers, reasons_to_leave_out
+from lungrisk.cohorts.building import left_out_note, left_out_rows, reasons_to_leave_out
 from lungrisk.cohorts.columns import Unusable, feature_of
+from lungrisk.cohorts.identifiers import patient_numbers
 from lungrisk.errors import LungRiskError
+from lungrisk.patients.cohort import Cohort
 from lungrisk.patients.reading import PatientFile
 from lungrisk.patients.reading.patient_file import read_feature
 from lungrisk.patients.schema import Feature
@@ -20,6 +22,8 @@ from lungrisk.scoring.bundle import VALIDATION_KIND, Bundle, TableBundle
 from lungrisk.scoring.model import RiskModel
 from lungrisk.scoring.published import PUBLISHED
 
+#: A column of probabilities may hold this many different values above 1, such as 99 for "missing".
+_MOST_STRAYS = 2
 _FEWEST = 5
 
 
@@ -49,7 +53,7 @@ class _Subject(NamedTuple):
 class External:
     tables: CardTables
     meta: dict
-    #: The `row` and `reason` of each that could not be used.
+    #: The `row`, `reason` and `outcome` of each that could not be used.
     left_out: pd.DataFrame
     #: The file's rows that repeat a row of the survey in every answer.
     repeats: pd.DataFrame
@@ -63,9 +67,7 @@ class External:
 
 
 def _of_model(model: RiskModel, identity: str, words: str, file: PatientFile) -> _Subject:
-    predictions, in_doubt = model.predict(file.answers), file.patients.doubtful(model.names)
-    # Only a bad cell costs a row here. A column that was not read does not.
-    in_doubt &= file.faults != ""
+    predictions, in_doubt = model.predict(file.answers), file.has_bad_cell(model.names)
     no_figure = f"{words} gives no figure: it is for {model.population}, with its inputs answered"
     reasons = np.where(in_doubt, file.faults, np.where(np.isnan(predictions), no_figure, "").astype(object))
     return _Subject(model.name, identity, words, predictions, reasons, model.threshold)
@@ -77,8 +79,10 @@ def _of_column(header: str, file: PatientFile) -> _Subject:
     )
     if np.isnan(values).all():
         raise LungRiskError(f"The column {header!r} holds no probabilities, from 0 to 1 or from 0 to 100.")
-    in_percent = np.nanmax(values) > 1 or bool(file.sheet.cells[header].astype("str").str.contains("%").any())
-    values = values / 100 if in_percent else values
+    in_percent = len(np.unique(values[values > 1])) > _MOST_STRAYS or bool(
+        file.sheet.cells[header].astype("str").str.contains("%").any()
+    )
+    values = values / 100 if in_percent else np.where(values > 1, np.nan, values)
     reasons = np.where(np.isnan(values), f"{header} is blank or is no probability", "").astype(object)
     note = f"{header} is read as per cent." if in_percent else ""
     return _Subject(
@@ -147,17 +151,14 @@ def validate(bundle: Bundle, file: PatientFile, request: Request | None = None) 
         left_out_note(left_out, len(y)),
         subject.note,
     ]
-    apart = []
     for name, formula in PUBLISHED.items():
         if name != subject.name and formula.has_inputs(answered):
             risks, thresholds[name] = formula.predict(answers), formula.threshold
-            if (has := ~np.isnan(risks)).all():
+            if np.bincount(y[has := ~np.isnan(risks)], minlength=2).min() >= _FEWEST:
                 scores[name] = risks
-            elif np.bincount(y[has], minlength=2).min() >= _FEWEST:
-                apart.append(Card(y[has], {name: risks[None, has]}, groups[has], thresholds).metrics)
-                notes.append(
+                notes += [
                     f"The figures for {formula.label} are of the {has.sum():,} rows that have its inputs."
-                )
+                ] * (not has.all())
     is_own = request.prediction is None
     is_table = is_own and isinstance(bundle, TableBundle)
     scores |= {"always_cancer": np.ones(len(y))} if is_table else {}
@@ -175,12 +176,11 @@ def validate(bundle: Bundle, file: PatientFile, request: Request | None = None) 
         {} if np.isnan(answers["age"]).any() else {AGE: answers["age"]},
     )
     tables = card.tables("external")
-    others = [figures.assign(protocol="external", variant="actual") for figures in apart]
-    tables = replace(tables, metrics=pd.concat([tables.metrics, *others], ignore_index=True))
     repeats = np.empty(0, int)
     if is_table and isinstance(bundle, TableBundle) and bundle.cohort.is_survey:
         repeats = file.sheet.cells.index[rows][bundle.model.repeats(bundle.model.matrix(answers))].to_numpy()
         notes.append(_repeats_note(repeats, len(y)))
+    own = Cohort(np.column_stack([answers[name] for name in bundle.model.names]), y, bundle.model.features)
 
     def auc(model: str) -> float | None:
         return (
@@ -190,7 +190,9 @@ def validate(bundle: Bundle, file: PatientFile, request: Request | None = None) 
     meta = {
         "model": subject.identity,
         "subject": subject.words,
-        "people": len(y),
+        "people": len(np.unique(groups)),
+        "rows": len(y),
+        "is_training_data": is_own and own.fingerprint == bundle.archive.meta["data_sha256"],
         "cases": int(y.sum()),
         "answered": [name for name in bundle.model.names if name in answered],
         "repeats": len(repeats),
@@ -199,7 +201,8 @@ def validate(bundle: Bundle, file: PatientFile, request: Request | None = None) 
         "chance_auc": auc("chance"),
         "mean_score": 100 * float(scores[subject.name].mean()),
     }
-    if is_own and (absent := [name for name in bundle.model.names if name not in answered]):
+    notes += bundle.model.misfits(answers) if is_own else []
+    if is_table and (absent := [name for name in bundle.model.names if name not in answered]):
         notes.append(f"The file never answers {', '.join(absent)}.")
     return External(tables, meta, left_out, pd.DataFrame({"row": repeats}), list(filter(None, notes)))
 

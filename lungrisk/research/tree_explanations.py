@@ -1,12 +1,10 @@
 """A tree stack's global explanations. They are stored in its bundle, so no table has a row for a patient."""
 
-from dataclasses import dataclass, fields
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from lungrisk.archive import Archive
 from lungrisk.cohorts import describing
 from lungrisk.learning import metrics
 from lungrisk.learning.bootstrap import Bootstrap
@@ -14,6 +12,7 @@ from lungrisk.learning.models import Model
 from lungrisk.learning.validation import Validation
 from lungrisk.patients.cohort import Cohort
 from lungrisk.patients.schema import Feature
+from lungrisk.research.stored_tables import StoredTables
 from lungrisk.scoring.published import PUBLISHED
 from lungrisk.scoring.trees.model import TreeStack
 
@@ -27,7 +26,7 @@ _MOST_SHUFFLED = 250
 
 
 @dataclass(frozen=True, eq=False)
-class TreeExplanations:
+class TreeExplanations(StoredTables):
     #: `field`, `shap` and `shade`: 0 to 1 for low to high, and NaN for a blank or a category. Each field is sorted
     #: by itself, so that its points cannot be joined into patients.
     beeswarm: pd.DataFrame
@@ -40,13 +39,6 @@ class TreeExplanations:
     odds_ratios: pd.DataFrame
     table_one: pd.DataFrame
     missing: pd.DataFrame
-
-    @classmethod
-    def stored_in(cls, archive: Archive) -> Self:
-        return cls(**{part.name: archive.table(part.name) for part in fields(cls)})
-
-    def by_name(self) -> dict[str, pd.DataFrame]:
-        return {part.name: getattr(self, part.name) for part in fields(self)}
 
 
 def _swarm(feature: Feature, values: np.ndarray, shap: np.ndarray) -> pd.DataFrame:
@@ -117,6 +109,6 @@ def explain(
         pd.concat(_dependence(*column) for column in columns),
         *describing.collinearity(cohort),
         describing.odds_ratios(cohort),
-        describing.table_one(cohort),
+        describing.table_one(cohort, FEWEST_SHOWN),
         describing.missing(cohort),
     )

@@ -105,6 +105,8 @@ def train_tree_stack(cohort: Cohort, outcome: str, seed: int = 0, progress: Prog
         Archive(KIND, meta, ensemble.to_arrays() | {"background": background}, format=_FORMAT)
     )
 
+    for name, log_odds in cohort.published.items():
+        scores[name] = np.where(np.isnan(log_odds), np.nan, scores[name])
     card = Card(
         cohort.y,
         {name: values[None] for name, values in scores.items()},

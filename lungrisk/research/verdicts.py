@@ -13,6 +13,7 @@ def verdicts(tables: CardTables) -> list[str]:
     auc, low, high = tables.metric("auc")[["value", "low", "high"]].iloc[0]
     sentences = [f"Cross-validated, its AUC is {auc:.3f} ({low:.3f} to {high:.3f})."]
     differences = tables.differences.set_index(["model", "metric"])[["value", "low", "high"]]
+    rows = tables.differences.groupby("model")["rows"].first()
     for model in (name for name in (*PUBLISHED, "lr") if name in differences.index):
         # A published model's level is that of its own cohort, so only ranking compares fairly.
         gain = differences.loc[model, "auc"]
@@ -24,5 +25,8 @@ def verdicts(tables: CardTables) -> list[str]:
             else "cannot be told apart from"
         )
         other = LABELS[model].replace("The", "the").replace("Logistic", "plain logistic")
-        sentences.append(f"**The stack {verdict} {other}:** the difference in AUC is {_interval(*gain)}.")
+        where = f", on the {rows[model]:,} rows that have its inputs" if rows[model] < rows.max() else ""
+        sentences.append(
+            f"**The stack {verdict} {other}:** the difference in AUC is {_interval(*gain)}{where}."
+        )
     return sentences

@@ -153,7 +153,11 @@ def describe_validation(meta: dict[str, Any]) -> str:
     return (
         f"On {meta['name']} ({meta['people']:,} people) the AUC was {', '.join(others)}{' and ' if others else ''}{last}. "
         f"{subject[0].upper()}{subject[1:]} averaged {meta['mean_score']:.1f} out of 100, where "
-        f"{100 * meta['cases'] / meta['people']:.1f} in 100 had lung cancer."
+        f"{100 * meta['cases'] / meta.get('rows', meta['people']):.1f} in 100 had lung cancer."
+        + (
+            " These are the rows that it was trained on, so the figures are too high."
+            * meta.get("is_training_data", False)
+        )
     )
 
 

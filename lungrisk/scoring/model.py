@@ -100,6 +100,10 @@ class ExplainedModel(RiskModel):
         predictions[covered] = self.span(self.matrix(answers)[covered]).value / 100
         return predictions
 
+    def misfits(self, answers: Answers) -> list[str]:
+        """How a whole file differs from the training data, in sentences."""
+        return []
+
     def what_if(self, answers: Answers) -> list[Change]:
         """Every other single answer for the first patient, the largest change first."""
         own = {name: float(answers[name][0]) for name in self.names}

@@ -51,6 +51,16 @@ _OLDEST_RISING = 80
 _SMOKING = ("smoking", "ever_smoked")
 
 
+def _plco_as_member(answers: Answers) -> np.ndarray:
+    """It is not given pack-years: with those fixed, more years would mean fewer cigarettes, and could lower it."""
+    # A cohort of ever-smokers has no feature that says so.
+    ever_smoked = np.nan_to_num(answers["ever_smoked"], nan=1)
+    risk = plco.six_year_risk(
+        answers | {"ever_smoked": ever_smoked, "pack_years": np.full(len(ever_smoked), np.nan)}
+    )
+    return np.where(ever_smoked == 0, 0, risk)
+
+
 def _features(*names: str) -> tuple[Feature, ...]:
     return tuple(QUESTIONS[name] for name in names)
 
@@ -73,6 +83,6 @@ PLCO = Formula(
     _features(*plco.INPUTS, "ever_smoked"),
     tuple((name, "pack_years") if name == "years_smoked" else (name,) for name in plco.INPUTS),
     plco.six_year_risk,
-    lambda answers: np.where(answers["ever_smoked"] == 0, 0, plco.six_year_risk(answers)),
+    _plco_as_member,
 )
 PUBLISHED = {formula.name: formula for formula in (CHANCE, PLCO)}

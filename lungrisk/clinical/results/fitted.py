@@ -148,7 +148,7 @@ class FittedModel(Model):
     def _risk(self, title: str, bundle: TreeBundle, notes: list[str], unknown: list[str]) -> Result:
         risk, lowest, highest = (float(part[0]) / 100 for part in self.scores[:3])
         if unknown:
-            span = f"With them it could be from {_percent(lowest)} to {_percent(highest)}."
+            span = f"With them it could be from about {_percent(lowest)} to {_percent(highest)}."
             notes.append(f"Unanswered: {listed(unknown, bundle.schema)}. {span}")
         population = (
             f"For patients like those of its {bundle.people:,}-row cohort, where "

@@ -128,12 +128,28 @@ class Spellings:
         }
 
 
+#: A header with one of these words names an identifier, and never a measurement.
+IDENTIFYING = {
+    "id",
+    "identifier",
+    "mrn",
+    "nhs",
+    "patid",
+    "pid",
+    "seqn",
+    "eid",
+    "usubjid",
+    "subjid",
+    "studyno",
+}
+
+
 def is_identifier(header: str) -> bool:
     found = set(tokens(header))
     return bool(
         (
-            found & {"id", "identifier", "mrn", "ref", "reference", "number", "no", "nhs", "patid", "pid"}
-            or found <= {"patient", "pt"}
+            found & {*IDENTIFYING, "ref", "reference", "number", "no"}
+            or found <= {"patient", "pt", "subject", "participant", "person", "record"}
         )
         and not found
         & {

@@ -2,6 +2,7 @@
 
 import datetime
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -20,7 +21,7 @@ from lungrisk.patients.reading.proposal import Open, Proposal, propose
 from lungrisk.patients.reading.reading import UNCLEAR, ColumnReading, Hints, Reading
 from lungrisk.patients.reading.roles import DOUBT, Number, Role
 from lungrisk.patients.reading.vocabulary import IDENTIFIER, PATIENT_FILES, Vocabulary, role_of
-from lungrisk.patients.schema import Feature
+from lungrisk.patients.schema import THOUSANDS, Feature
 from lungrisk.patients.sheets import open_book
 from lungrisk.patients.values import listed, tidied
 
@@ -44,6 +45,13 @@ class PatientFile:
     problems: np.ndarray
     outcomes: Outcomes | None
     warnings: list[Open]
+    #: By field, the rows whose own cell for it was not understood, or is contradicted.
+    bad_cells: dict[str, np.ndarray]
+
+    def has_bad_cell(self, fields: Iterable[str]) -> np.ndarray:
+        return np.logical_or.reduce(
+            [np.zeros(len(self), bool), *(self.bad_cells[n] for n in fields if n in self.bad_cells)]
+        )
 
     def __len__(self) -> int:
         return len(self.problems)
@@ -61,8 +69,7 @@ class PatientFile:
     def identifier(self) -> str | None:
         return next((header for header, how in self.reading.columns.items() if how.role == IDENTIFIER), None)
 
-    @property
-    def notes(self) -> list[str]:
+    def notes(self, with_kept: bool = True) -> list[str]:
         """How the file was read."""
         columns, roles = self.reading.columns, self.vocabulary.roles
         read = {header: how for header, how in columns.items() if how.role in roles}
@@ -82,7 +89,7 @@ class PatientFile:
                 notes.append(
                     f"In {', '.join(headers) if len(headers) < 4 else f'{len(headers)} columns'}, {meanings}."
                 )
-        if kept := [header for header in columns if header not in read]:
+        if (kept := [header for header in columns if header not in read]) and with_kept:
             notes.append(f"Not read, only kept: {', '.join(kept)}.")
         return notes
 
@@ -130,6 +137,12 @@ def _read_column(
         ]
         values[role.name] = np.where(np.isin(numbers, special), np.nan, tidied(role.feature, numbers))
         left = np.isnan(values[role.name])
+        if role.feature.groups_thousands is None:
+            unsure = np.asarray(column.texts.str.strip().str.fullmatch(THOUSANDS.pattern))
+            values[role.name][unsure], left[unsure] = DOUBT, False
+            complaints[unsure] = (
+                "its comma could mark thousands or decimals; write it with a point, or with neither"
+            )
     for position, text in zip(np.flatnonzero(left).tolist(), column.texts[left].tolist(), strict=True):
         meaning: dict[str, float] = {}
         for item in role.items(words.tidy(text)):
@@ -214,10 +227,12 @@ class _Gathered:
         self.doubt("bmi", np.logical_or.reduce([impossible, *in_doubt]))
         self._combine("bmi", self.headers["weight"], accepted)
 
-    def require(self, name: str) -> None:
+    def require(self, name: str) -> np.ndarray:
+        """Returns the rows in which it is blank."""
         blank = np.isnan(self.answers[name]) & ~self.doubts.get(name, np.False_)
         add_problem(self.problems, blank, f"{self.headers[name]}: an {name} is required")
         self.doubt(name, blank)
+        return blank
 
 
 def apply_reading(sheet: Sheet, proposal: Proposal, on: datetime.date, vocabulary: Vocabulary) -> PatientFile:
@@ -232,10 +247,12 @@ def apply_reading(sheet: Sheet, proposal: Proposal, on: datetime.date, vocabular
     ages = (header for header, how in reading.columns.items() if vocabulary.gives_age(how.role))
     gathered.headers.setdefault("age", next(ages, "age"))
     gathered.answers = unanswered | gathered.answers
-    gathered.require("age")
+    no_age = gathered.require("age")
     patients, contradictions = reconcile(gathered.answers, gathered.doubts)
     for rows, fault in contradictions:
         add_problem(gathered.problems, rows, fault.worded({}))
+
+    bad_cells = dict(patients.doubts) | {"age": patients.doubtful(["age"]) & ~no_age}
 
     # These doubts are added last, since no other answer settles them.
     gathered.doubts, faults, warnings = (
@@ -255,7 +272,9 @@ def apply_reading(sheet: Sheet, proposal: Proposal, on: datetime.date, vocabular
         else None
     )
     patients = Patients(patients.answers, gathered.doubts)
-    return PatientFile(sheet, reading, vocabulary, patients, faults, gathered.problems, outcomes, warnings)
+    return PatientFile(
+        sheet, reading, vocabulary, patients, faults, gathered.problems, outcomes, warnings, bad_cells
+    )
 
 
 def _look_into(header: str, gathered: _Gathered, answers: Answers, is_unread: bool) -> list[Open]:

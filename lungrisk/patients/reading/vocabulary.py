@@ -1,5 +1,6 @@
 """The roles that a file's columns can have under one schema, and the words that name them."""
 
+import difflib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -31,6 +32,11 @@ _XRAY: dict[str, Meaning] = {
 _NONE_OF_THESE = "none of these"
 
 
+def _is_another_level(text: str, levels: Iterable[str]) -> bool:
+    """A spreadsheet's error is not, nor is what may be a level misspelt."""
+    return not text.startswith("#") and not difflib.get_close_matches(text, list(levels), 1, 0.85)
+
+
 def role_of(feature: Feature) -> Role:
     name = feature.name
     common: dict[str, Any] = {"name": name, "label": feature.label, "spellings": feature.spellings}
@@ -42,12 +48,15 @@ def role_of(feature: Feature) -> Role:
             expected=expected(feature),
         )
     if feature.kind == "category":
-        levels = {words.unlabelled(words.tidy(level)): level for level in feature.levels}
+        levels = {words.unlabelled(words.tidy(level)).rstrip("."): level for level in feature.levels}
         return Choice(
             **common,
             fields=(name,),
             choices={level: {name: number} for number, level in enumerate(feature.levels)},
-            choose=lambda text: levels.get(text, levels.get(OTHER)),
+            choose=lambda text: (
+                levels.get(text.rstrip("."))
+                or (levels.get(OTHER) if _is_another_level(text, levels) else None)
+            ),
             expected=expected(feature),
         )
     if feature.kind == "sex":

@@ -17,6 +17,8 @@ from lungrisk.scoring.trees.ensemble import DEPTH, Ensemble
 
 _CURVE_STEPS = 200
 _FIT_SAMPLES = 2000
+#: A bin keeps no mean of fewer values.
+_FEWEST_DESCRIBED = 10
 
 
 class Bin(NamedTuple):
@@ -46,18 +48,30 @@ class Bin(NamedTuple):
         return (borders[1:] + borders[:-1]) / 2, np.diff(self.below(borders))
 
 
+def _rounded_outward(low: float, high: float) -> tuple[float, float]:
+    """To a tenth of their distance or so, since each is one patient's value."""
+    digits = -math.floor(math.log10((high - low) / 5)) if high > low else 0
+    return math.floor(low * 10.0**digits) / 10.0**digits, math.ceil(high * 10.0**digits) / 10.0**digits
+
+
 def bins_of(feature: Feature, values: np.ndarray) -> list[Bin]:
     """The last is that of the blanks."""
     known = values[~np.isnan(values)]
     if feature.is_continuous:
         edges = np.unique(np.percentile(known, [25, 50, 75]))
-        borders, which = [known.min(), *edges, known.max()], np.searchsorted(edges, known)
+        lowest, highest = _rounded_outward(known.min(), known.max())
+        borders, which = [lowest, *edges, highest], np.searchsorted(edges, known)
         parts = [(known[which == b], borders[b], borders[b + 1]) for b in range(len(edges) + 1)]
     else:
         levels = feature.limits[0] + np.arange(len(feature.choices))
         parts = [(known[known == level], level, level) for level in levels]
     bins = [
-        Bin(len(part) / len(values), low, high, *((part.mean(), part.std()) if len(part) else (high, 0)))
+        Bin(
+            len(part) / len(values),
+            low,
+            high,
+            *((part.mean(), part.std()) if len(part) >= _FEWEST_DESCRIBED else (high, 0)),
+        )
         for part, low, high in parts
     ]
     blanks = Bin(1 - len(known) / len(values), *[math.nan] * 4)

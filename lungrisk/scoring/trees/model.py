@@ -7,12 +7,15 @@ from functools import cached_property
 import numpy as np
 
 from lungrisk.patients.answers import Answers
-from lungrisk.patients.schema import Feature
+from lungrisk.patients.schema import OTHER, Feature
 from lungrisk.scoring.model import ExplainedModel, Span
 from lungrisk.scoring.published import PUBLISHED
 from lungrisk.scoring.trees.ensemble import Ensemble
 from lungrisk.scoring.trees.lime import Bin, Lime
 from lungrisk.scoring.trees.shapley import Shapley
+
+#: A file's number may be in another unit if nearly all its values lie in one outer quarter of the cohort's.
+_NEARLY_ALL, _FEWEST_COMPARED = 0.9, 10
 
 
 class TreeStack(ExplainedModel):
@@ -101,7 +104,27 @@ class TreeStack(ExplainedModel):
                     ~np.isin(values, [part.low for part in seen]),
                 )
             remarks[f"{feature.label} {text}."] = rows & ~np.isnan(values)
+            if feature.levels[-1:] == (OTHER,):
+                text = f"{feature.label} is none of the cohort’s common answers, so it counts as “{OTHER}”."
+                remarks[text] = values == len(feature.levels) - 1
         return remarks
+
+    def misfits(self, answers: Answers) -> list[str]:
+        found = [
+            f"In {rows.sum():,} rows: {text}" for text, rows in self.unfamiliar(answers).items() if rows.any()
+        ]
+        for feature, bins in zip(self.features, self.bins, strict=False):
+            known = (values := answers[feature.name])[~np.isnan(values)]
+            if np.isnan(values).all():
+                found.append(f"The file never answers {feature.label}, which the model uses.")
+            elif feature.is_continuous and len(known) >= _FEWEST_COMPARED:
+                low, high = bins[0].high, bins[-2].low
+                if max((known < low).mean(), (known > high).mean()) >= _NEARLY_ALL:
+                    found.append(
+                        f"Check the unit of {feature.label}: its median is {np.median(known):.4g}, "
+                        f"where half of the cohort had {low:.4g} to {high:.4g}."
+                    )
+        return found
 
     @property
     def base(self) -> float:

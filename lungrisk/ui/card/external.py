@@ -26,9 +26,7 @@ def stored(bundle: Bundle) -> None:
     with st.container(border=True):
         st.markdown(f"**{plain(bundle.external_check)}**")
         answered = f"of the model's questions it answers {listed(meta['answered'], bundle.schema)}"
-        st.markdown(
-            plain(f"It has {meta['cases']:,} people with lung cancer, and {answered}. {meta['note']}")
-        )
+        st.markdown(plain(f"It has {meta['cases']:,} rows with lung cancer, and {answered}. {meta['note']}"))
     performance.metrics_table(tables.metrics, "On that cohort")
     performance.calibration(tables)
 

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from lungrisk.cohorts import describing
-from lungrisk.cohorts.building import Prepared
+from lungrisk.cohorts.building import Prepared, left_out_note
 from lungrisk.ui.charts import heading, table
 from lungrisk.ui.shell import plain
 
@@ -16,6 +16,8 @@ def summary(prepared: Prepared) -> None:
             f"**{len(cohort):,} rows, {cohort.y.sum():,} with cancer ({cohort.y.mean():.1%}), and "
             f"{len(cohort.features)} features.** {describing.events_note(cohort)}"
         )
+        for note in filter(None, [prepared.identifier_note, prepared.bad_cells_note]):
+            st.markdown(plain(note))
         for name, reason in prepared.findings.items():
             st.warning(plain(f"Left out {name}: {reason}."), icon=":material/warning:")
 
@@ -38,11 +40,18 @@ def _audit(prepared: Prepared) -> None:
         "It cannot know when a column was recorded: use only what was known before the diagnosis."
     )
     table("Columns left out", reading, rows, "audit")
-    if prepared.bad_cells:
-        cells = pd.DataFrame(prepared.bad_cells.items(), columns=["feature", "cells"])
-        table("Cells that were not understood", "They count as blank.", cells, "bad_cells")
+    kinds = pd.DataFrame(
+        [(feature.name, feature.kind, ", ".join(feature.choices)) for feature in prepared.cohort.features],
+        columns=["feature", "kind", "answers"],
+    )
+    table("How each feature is read", "Codes for categories must not be read as numbers.", kinds, "kinds")
     if not prepared.left_out.empty:
-        heading("Rows left out", plain(prepared.notes[1]), prepared.left_out, "left_out")
+        heading(
+            "Rows left out",
+            plain(left_out_note(prepared.left_out, len(prepared.cohort))),
+            prepared.left_out,
+            "left_out",
+        )
 
 
 VIEWS = {

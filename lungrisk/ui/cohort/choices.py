@@ -69,7 +69,7 @@ def _design(file: PatientFile, identity: str) -> Design:
 
     offered = list(candidates(file))
     features = pick("Features", offered, chosen_features(file, Design(ALL)), "features")
-    with st.expander("Directions, and overruling the audit"), st.container(horizontal=True):
+    with st.expander("Directions, categories, and overruling the audit"), st.container(horizontal=True):
         known = "Age, smoking, symptoms and findings have their known directions already."
         directions = {
             name: sign
@@ -80,5 +80,8 @@ def _design(file: PatientFile, identity: str) -> Design:
             )
             for name in pick(label, offered, [], f"direction_{sign}", help=known)
         }
+        categories = pick(
+            "Numbers that are codes", offered, [], "categories", help="Such as 1 to 5 for a region."
+        )
         trusted = pick("Use despite the audit", offered, [], "trusted")
-    return Design(tuple(features), directions, tuple(trusted))
+    return Design(tuple(features), directions, tuple(trusted), tuple(categories))

@@ -90,7 +90,7 @@ def _messages(upload: Upload, brief: bool) -> None:
         st.markdown("This file is read with your saved reading.")
     if file := upload.file:
         if not brief:
-            st.markdown(f":small[{plain(' '.join(file.notes))}]")
+            st.markdown(f":small[{plain(' '.join(file.notes()))}]")
         if file.sheet.left_out:
             st.info(plain(" ".join(file.sheet.left_out)))
         warnings = [] if brief else file.warnings
