@@ -20,7 +20,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         st.download_button(
             label, content, name, on_click="ignore", type="tertiary", icon=":material/download:"
         )
-uploads.uploader("Your list, as CSV, TSV or Excel", UPLOAD)
+uploads.uploader("Your list, with a row a patient", UPLOAD)
 
 if not uploads.has_upload(UPLOAD):
     st.markdown("Until you upload a list, this is an example with **invented patients**.")

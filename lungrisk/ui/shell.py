@@ -29,10 +29,10 @@ PAGES = {
     },
 }
 _HOME = "patient"
-#: Streamlit always writes a multiselect's choices in white, which the dark theme's accent is too light for.
+#: Streamlit always writes a multiselect's choices and a primary button in white, which the dark theme's accent is too light for.
 #: On a phone it puts the navigation behind an arrow with no label.
 _STYLE = """<style>
-[data-testid=stMultiSelect] [data-tag] { color: light-dark(white, #11181D) }
+[data-testid=stMultiSelect] [data-tag], [data-testid=stBaseButton-primary]:enabled { color: light-dark(white, #11181D) }
 [data-testid=stExpandSidebarButton] { width: auto }
 [data-testid=stExpandSidebarButton]::after { content: "Pages" }
 </style>"""

@@ -108,8 +108,10 @@ def go_to(page, section, title):
 
 def pick(page, label, option):
     box = page.get_by_role("combobox", name=label).first
+    # Scrolling closes the list, and an expander scrolls while it opens.
+    page.wait_for_function("!document.getAnimations().some((a) => a.playState === 'running')")
     box.scroll_into_view_if_needed()
-    settle(page)  # Scrolling closes the list.
+    settle(page)
     box.click()
     page.get_by_role("option", name=option, exact=True).click()
 

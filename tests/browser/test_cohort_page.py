@@ -26,7 +26,7 @@ def test_a_researcher_trains_on_her_table_and_uses_the_model_which_only_she_sees
     field(page, "age").fill("71")
     page.keyboard.press("Enter")
     settle(page)
-    page.get_by_label("Marker *x*", exact=True).fill("9000")
+    page.get_by_role("textbox", name="Marker").fill("9000")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Marker *x* is outside the cohort’s")).to_be_visible()
     risk = assess({"age": 71, "Marker *x*": 9000}, tmp_path).score

@@ -23,7 +23,7 @@ def test_a_researcher_exports_the_evidence(visit):
 def test_a_run_survives_a_change_of_page_and_a_reload_then_saves_and_opens(visit):
     page = visit()
     field(page, "age").fill("71")
-    expect(page.locator(".st-key-advice")).to_be_visible()
+    expect(page.locator(".advice")).to_be_visible()
     go_to(page, "Research", "Model comparison")
     open_setup(page, "Tuning, folds and seed")
     page.get_by_label("Folds").first.fill("3")

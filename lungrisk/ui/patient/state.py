@@ -72,6 +72,8 @@ def _begin(new: Visit) -> None:
 
 def new_patient() -> None:
     _begin(Visit())
+    # A click that arrives together with a typed answer would redraw only what that answer does.
+    st.rerun()
 
 
 def load_example(name: str) -> None:
