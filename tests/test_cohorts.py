@@ -9,7 +9,7 @@ import statsmodels.formula.api as smf
 from scipy.special import expit, logit
 from sklearn.metrics import roc_auc_score
 
-from lungrisk import LungRiskError
+from lungrisk import LungRiskError, jobs
 from lungrisk.cohorts import describing
 from lungrisk.cohorts.building import ALL, Design, prepare_cohort
 from lungrisk.cohorts.example import invented_cohort
@@ -24,6 +24,7 @@ from lungrisk.research.tree_training import train_tree_stack
 from lungrisk.research.verdicts import verdicts
 from lungrisk.scoring import plco
 from tests.conftest import prepared, random_list
+from tests.test_pages import texts_of_every_tab
 
 TABLE = invented_cohort(3000, seed=2)
 CANCER = TABLE["Lung cancer"] == "yes"
@@ -114,6 +115,7 @@ def test_a_rare_outcome_gets_a_learnt_threshold_and_a_prevalence_baseline():
         -share * np.log(share) - (1 - share) * np.log(1 - share), rel=0.01
     )
     assert "answers" not in run.archive.arrays
+    assert "3,000 rows of a cohort" in texts_of_every_tab("comparison", job_run=jobs.keep(run).token)
 
 
 def test_calibration_is_statsmodels():
@@ -187,4 +189,5 @@ def test_plco_joins_a_cohort_of_smokers_and_is_compared_only_where_it_has_its_in
     assert tables.metric("auc", "plco")["value"].item() == pytest.approx(
         roc_auc_score(cohort.y[has], cohort.published["plco"][has]), abs=1e-3
     )
+    assert "plco" not in set(compare(Settings(("lr",), ("actual",), folds=3), cohort).metrics["model"])
     assert not has.all() and f"on the {has.sum():,} rows that have its inputs" in verdicts(tables)[1]

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import shap
+from fhir.resources.R4B.riskassessment import RiskAssessment
 from hypothesis import given
 from hypothesis import strategies as st
 from lime.lime_tabular import LimeTabularExplainer
@@ -16,11 +17,13 @@ from scipy.special import expit, logit
 
 from lungrisk import LungRiskError, assess
 from lungrisk.cli import main
+from lungrisk.clinical.records.record import Record
 from lungrisk.cohorts.example import invented_cohort
 from lungrisk.research.bundle_card import card_tables
 from lungrisk.research.verdicts import verdicts
 from lungrisk.scoring.trees.lime import Lime, bins_of
 from tests.test_pages import texts_of_every_tab
+from tests.test_record import every_export
 
 PATIENT = {"age": 70, "sex": "M", "smoking": True, "pack_years": 40, "CRP": 25, "Route": "Emergency"}
 
@@ -112,6 +115,15 @@ def test_a_patient_is_assessed_on_the_sites_own_columns(site_stack):
     assert "CRP is outside" in str(assess(PATIENT | {"CRP": 9000}, site_stack.folder).results)
     with pytest.raises(LungRiskError, match=r"Route: expected GP, Clinic, Emergency"):
         assess(PATIENT | {"Route": "Post"}, site_stack.folder)
+
+
+def test_every_record_carries_the_sites_risk(site_stack):
+    result = assess(PATIENT, site_stack.folder)
+    text, pdf, fhir, for_the_patient = every_export(Record(result))
+    assert all(f"{result.score:.1f}%" in each and "Emergency" in each for each in (text, pdf))
+    predictions = RiskAssessment.model_validate_json(fhir).prediction
+    assert float(predictions[-1].probabilityDecimal) == pytest.approx(result.score, rel=0.01)
+    assert "own model" in for_the_patient
 
 
 def test_a_list_is_scored_as_the_fitted_stack_scores_it(site_stack, tmp_path):

@@ -33,10 +33,12 @@ def compare(settings: Settings, cohort: Cohort, reuse: Run | None = None, progre
     """Evaluate every model on every variant. Fits that `reuse` has made already are not made again."""
     fits = Fits(reuse.reusable_fits if reuse else None)
     models = [model_named(name) for name in settings.models]
+    # A published model is no fair baseline on rows that lack its inputs.
+    complete = [name for name, log_odds in cohort.published.items() if np.isfinite(log_odds).all()]
     validations = {
         (protocol, variant): validation_for(
             problem := problem_for(cohort, protocol, variant, settings),
-            [*models, *published_models(problem)],
+            [*models, *(model for model in published_models(problem) if model.name in complete)],
             settings,
             fits,
         )
