@@ -187,7 +187,7 @@ def prepare_cohort(file: PatientFile, design: Design | None = None) -> Prepared:
     y, names = file.outcomes.values[rows].astype(int), chosen_features(file, design)
     if len(names) > MOST_FEATURES:
         raise LungRiskError(
-            f"There are {len(names)} features, and the limit is {MOST_FEATURES}.", Remedy.FEATURES
+            f"There are {len(names)} features, and the limit is {MOST_FEATURES}. Choose fewer."
         )
     directions = {name: sign for each, sign in design.directions.items() for name in _named(file, [each])}
     trusted, categories = set(_named(file, design.trusted)), set(_named(file, design.categories))
