@@ -6,7 +6,7 @@ from lungrisk.learning.learners import LEARNERS
 from lungrisk.research import tables
 from lungrisk.research.run import shipped_run
 from tests.conftest import need
-from tests.test_learning import FOLDS, Problem, X, y
+from tests.test_learning import FEATURES, FOLDS, Problem, X, y
 
 
 def test_the_network_is_the_papers():
@@ -25,9 +25,9 @@ def test_one_network_serves_all_three(monkeypatch):
 
     trained, train = [], convolution._train
     monkeypatch.setattr(convolution, "_train", lambda *data: trained.append(1) or train(*data))
-    problem = Problem(X, y, FOLDS, seed=7)
+    problem = Problem(X, y, FOLDS, seed=7, features=FEATURES)
     cnn, *boosted = _run(
-        [Fit(problem, LEARNERS[name], (4,)) for name in ("cnn", "convxgb", "convcatboost")]
+        [Fit(problem, LEARNERS[name], (4,)) for name in ("cnn", "convxgb", "convcatboost")], keep=()
     ).values()
     assert len(trained) == 1
     assert not any(np.allclose(cnn.predictions, other.predictions) for other in boosted)
