@@ -216,6 +216,11 @@ def test_what_the_file_does_not_settle_is_asked(text, remedy, choices):
     assert read(text, **choices).answers["coughing"][0] == 1
 
 
+def test_an_error_cell_in_notes_that_name_red_flags_is_checked():
+    text = "age,cough,Notes\n60,no,coughing up blood\n61,no,#REF!\n62,no,#12 on the list\n"
+    assert actions(text) == ["check", "check", "none"]
+
+
 def test_each_column_has_its_own_codes():
     text = "age,smoker,haemoptysis,Cough (1=yes 2=no),Sex (1=male)\n60,2,1,1,1\n61,1,0,2,2\n"
     answers = read(text, coding="1/2").answers

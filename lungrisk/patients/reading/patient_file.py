@@ -16,7 +16,7 @@ from lungrisk.patients.body import body_mass_index
 from lungrisk.patients.questions import QUESTIONS, SYMPTOM_FIELDS
 from lungrisk.patients.reading import suspects, words
 from lungrisk.patients.reading.column import Column
-from lungrisk.patients.reading.layout import Sheet, find_sheet
+from lungrisk.patients.reading.layout import Sheet, find_sheet, rows_where
 from lungrisk.patients.reading.proposal import Open, Proposal, propose
 from lungrisk.patients.reading.reading import UNCLEAR, ColumnReading, Hints, Reading
 from lungrisk.patients.reading.roles import DOUBT, Number, Role
@@ -294,6 +294,12 @@ def _look_into(header: str, gathered: _Gathered, answers: Answers, is_unread: bo
         add_problem(gathered.problems, np.logical_or.reduce(list(unsettled.values())), problem)
         named += fields
     if named:
+        # An error cell in such a column could have held any of the same.
+        lost = rows_where(cells, lambda texts: texts.str.match(r"#(N/A|[A-Z/0]+[!?])"))
+        lost = lost | cells.index.isin(gathered.sheet.troubles.get(header, ()))
+        for name in named:
+            gathered.doubt(name, lost & (answers[name] != 1))
+        add_problem(gathered.problems, lost, f"{header} is not read, and its cell is in error")
         message = f"The column {header!r} is not read, and may answer: {listed(named)}."
     elif is_unread and suspects.holds_answers(cells):
         message = f"The column {header!r} looks like a question, but is not read."
