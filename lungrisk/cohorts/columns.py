@@ -34,7 +34,7 @@ def _missing_codes(numbers: set[float]) -> tuple[float, ...]:
     real = numbers - _NEGATIVE_CODES - _HIGH_CODES - {-1}
     if len(real) < 2:
         return ()
-    below = {*_NEGATIVE_CODES, *([-1] if min(real) > 0 else [])} if min(real) >= 0 else {-999, -9999} - real
+    below = {*_NEGATIVE_CODES, *([-1] if min(real) > 0 else [])} if min(real) >= 0 else {-999, -9999}
     apart = {code for code in below if code < 2 * min(real)} | {c for c in _HIGH_CODES if c > 2 * max(real)}
     return tuple(sorted(numbers & apart))
 

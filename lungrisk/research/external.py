@@ -156,9 +156,10 @@ def validate(bundle: Bundle, file: PatientFile, request: Request | None = None) 
             risks, thresholds[name] = formula.predict(answers), formula.threshold
             if np.bincount(y[has := ~np.isnan(risks)], minlength=2).min() >= _FEWEST:
                 scores[name] = risks
-                notes += [
-                    f"The figures for {formula.label} are of the {has.sum():,} rows that have its inputs."
-                ] * (not has.all())
+                if not has.all():
+                    notes.append(
+                        f"The figures for {formula.label} are of the {has.sum():,} rows that have its inputs."
+                    )
     is_own = request.prediction is None
     is_table = is_own and isinstance(bundle, TableBundle)
     scores |= {"always_cancer": np.ones(len(y))} if is_table else {}

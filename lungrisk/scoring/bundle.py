@@ -149,15 +149,13 @@ def describe_validation(meta: dict[str, Any]) -> str:
         (subject := meta.get("subject", "the score")): meta["auc"],
         "age alone": meta["age_auc"],
     }
+    caveat = " These are the rows that it was trained on, so the figures are too high."
     *others, last = (f"{auc:.2f} for {label}" for label, auc in aucs.items() if auc is not None)
     return (
         f"On {meta['name']} ({meta['people']:,} people) the AUC was {', '.join(others)}{' and ' if others else ''}{last}. "
         f"{subject[0].upper()}{subject[1:]} averaged {meta['mean_score']:.1f} out of 100, where "
         f"{100 * meta['cases'] / meta.get('rows', meta['people']):.1f} in 100 had lung cancer."
-        + (
-            " These are the rows that it was trained on, so the figures are too high."
-            * meta.get("is_training_data", False)
-        )
+        f"{caveat if meta.get('is_training_data') else ''}"
     )
 
 

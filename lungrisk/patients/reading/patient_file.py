@@ -49,9 +49,7 @@ class PatientFile:
     bad_cells: dict[str, np.ndarray]
 
     def has_bad_cell(self, fields: Iterable[str]) -> np.ndarray:
-        return np.logical_or.reduce(
-            [np.zeros(len(self), bool), *(self.bad_cells[n] for n in fields if n in self.bad_cells)]
-        )
+        return Patients(self.answers, self.bad_cells).doubtful(fields)
 
     def __len__(self) -> int:
         return len(self.problems)
