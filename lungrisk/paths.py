@@ -7,6 +7,8 @@ _PACKAGE = Path(__file__).resolve().parent
 ROOT = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
 ASSETS = ROOT / "assets"
 MODELS = ROOT / "models"
+#: The stack that was trained on the National Lung Screening Trial, and the comparison on that cohort.
+NODULE_MODELS = MODELS / "nodules"
 
 MODEL_VARIABLE = "LUNGRISK_MODEL"
 

@@ -3,17 +3,20 @@
 import streamlit as st
 
 from lungrisk.research.bundle_card import card_tables
-from lungrisk.ui import tabs
-from lungrisk.ui.card import about, chance, external, performance
-from lungrisk.ui.model import current_bundle
+from lungrisk.scoring.bundle import nodule_bundle
+from lungrisk.ui import cohorts, tabs
+from lungrisk.ui.card import about, chance, external, nodules, performance
 from lungrisk.ui.shell import enter
 
 enter()
 
-bundle = current_bundle()
-st.title("Model card", anchor=False)
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.title("Model card", anchor=False)
+    bundle = cohorts.pick_bundle()
 first = {"The chance": chance.show, "The score": about.summary}
-if bundle.model.is_probability:
+if bundle is nodule_bundle():
+    first = {"The nodule stack": nodules.summary}
+elif bundle.model.is_probability:
     first = {"Your model": about.summary, "The chance": chance.show}
 views = {
     **first,

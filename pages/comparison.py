@@ -2,19 +2,30 @@
 
 import streamlit as st
 
-from lungrisk.ui import tabs
-from lungrisk.ui.comparison import details, differences, performance, setup
+from lungrisk.paths import NODULE_MODELS
+from lungrisk.research.run import shipped_run
+from lungrisk.ui import cohorts, tabs
+from lungrisk.ui.comparison import details, differences, performance, questions, setup
 from lungrisk.ui.comparison.view import pick_view
 from lungrisk.ui.shell import enter, plain
 
 enter()
 
-run = setup.current_run()
-whose = f"Your run ({run.archive.meta['fits_made']:,} new fits)" if setup.RUN.result else "The shipped run"
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Model comparison", anchor=False, width="content")
-    st.markdown(
-        f"{whose}: {len(run.settings.models)} models on {len(run.outcomes):,} rows of {'the survey' if run.is_survey else 'a cohort'}, "
+    line = st.container()
+    if cohorts.shows_nodules("Your run" if setup.RUN.result else "Survey"):
+        run, whose, of = shipped_run(NODULE_MODELS), "The shipped run", "the nodule cohort"
+    else:
+        run = setup.current_run()
+        whose = (
+            f"Your run ({run.archive.meta['fits_made']:,} new fits)"
+            if setup.RUN.result
+            else "The shipped run"
+        )
+        of = "the survey" if run.is_survey else "a cohort"
+    line.markdown(
+        f"{whose}: {len(run.settings.models)} models on {run.rows:,} rows of {of}, "
         f"in {run.settings.folds} folds, seed {run.settings.seed}."
     )
 with st.expander(
@@ -30,7 +41,8 @@ with st.container():
     ):
         st.warning(plain(f"{run.labels[model]} is left out where it failed. {reason}"))
 
-views = {
+views = {"Answers": questions.show} if "gains" in run.archive.tables or "smote" in run.archive.tables else {}
+views |= {
     "Leaderboard": performance.leaderboard,
     "Leakage": performance.leakage,
     "Significance": differences.significance,

@@ -5,16 +5,15 @@ import streamlit as st
 from lungrisk.research.explanations import explanations_of, subject_label
 from lungrisk.research.tree_explanations import TreeExplanations
 from lungrisk.scoring.bundle import TableBundle
-from lungrisk.ui import tabs
+from lungrisk.ui import cohorts, tabs
 from lungrisk.ui.explanations import data, drivers, trees
-from lungrisk.ui.model import current_bundle
 from lungrisk.ui.shell import enter
 
 enter()
 
-bundle = current_bundle()
-heading = st.container(horizontal=True, vertical_alignment="bottom")
-heading.title("Global explanations", anchor=False)
+with (heading := st.container(horizontal=True, vertical_alignment="bottom")):
+    st.title("Global explanations", anchor=False)
+    bundle = cohorts.pick_bundle()
 if isinstance(bundle, TableBundle):
     explanations = explanations_of(bundle)
     subject = heading.selectbox(

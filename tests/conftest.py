@@ -80,7 +80,7 @@ def as_answers(row):
 
 
 def random_list(count, seed, unknown=0.1):
-    """Varied patients who answer every question, as a file would hold them."""
+    """Varied patients who answer every question but those on a nodule, as a file would hold them."""
     rng = np.random.default_rng(seed)
 
     def pick(options, shares=None):
@@ -93,7 +93,9 @@ def random_list(count, seed, unknown=0.1):
         "age": rng.integers(35, 95, count),
         "sex": pick("MF"),
     }
-    for name in (name for name, question in QUESTIONS.items() if question.kind == "yes_no"):
+    for name in (
+        name for name, question in QUESTIONS.items() if question.kind == "yes_no" and "nodule" not in name
+    ):
         yes = 0.04 if name in FIELDS else 0.5
         columns[name] = pick(["no", "yes"], [1 - yes, yes])
     columns["normal_xray"][columns["suspicious_xray"] == "yes"] = "no"

@@ -24,10 +24,16 @@ from lungrisk.ui.examples import EXAMPLES
 WELL = EXAMPLES["Well ex-smoker"]
 EVERYTHING = (
     WELL
-    | {n: True for n, q in QUESTIONS.items() if q.kind == "yes_no"}
+    | {n: True for n, q in QUESTIONS.items() if q.kind == "yes_no" and "nodule" not in n}
     | {"years_quit": 0, "age": 99, "sex": None, "suspicious_xray": False, "normal_xray": False}
 )
-PATIENTS = [*EXAMPLES.values(), EVERYTHING, EVERYTHING | {"normal_xray": True}, {"age": 10}]
+PATIENTS = [
+    *EXAMPLES.values(),
+    EVERYTHING,
+    EVERYTHING | {"nodule": True, "nodule_mm": 9},
+    EVERYTHING | {"normal_xray": True},
+    {"age": 10},
+]
 
 
 def squeezed(text):

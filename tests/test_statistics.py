@@ -13,7 +13,7 @@ from statsmodels.stats.contingency_tables import Table2x2
 from statsmodels.stats.multitest import multipletests
 
 from lungrisk.learning.topsis import topsis
-from lungrisk.research import significance, tables
+from lungrisk.research import significance
 from lungrisk.research.run import shipped_run
 
 VALUES = pd.DataFrame(
@@ -86,7 +86,7 @@ def test_topsis_is_pymcdms():
 
 def test_diversity_is_yules_q_and_the_correlation_of_errors():
     evaluation = shipped_run().evaluations["honest", "actual"]
-    ours = tables.diversity(evaluation).set_index(["model", "other"]).loc["lr", "rf"]
+    ours = evaluation.diversity.set_index(["model", "other"]).loc["lr", "rf"]
     errors = [(evaluation.scores[name] >= 0.5) != evaluation.y for name in ("lr", "rf")]
     odds = Table2x2(pd.crosstab(*errors).to_numpy()).oddsratio
     assert ours.tolist() == pytest.approx([(odds - 1) / (odds + 1), np.corrcoef(errors)[0, 1]])

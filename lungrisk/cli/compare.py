@@ -7,7 +7,8 @@ from lungrisk.archive import pack
 from lungrisk.cli.folder import OutFolder
 from lungrisk.cli.output import given, progress_shown, tell
 from lungrisk.cli.reading import training_cohort
-from lungrisk.research import tables
+from lungrisk.errors import LungRiskError
+from lungrisk.research import contrasts, tables
 from lungrisk.research.comparison import compare
 from lungrisk.research.export import all_tables
 from lungrisk.research.patient_explanation import explain_patient
@@ -16,6 +17,8 @@ from lungrisk.research.settings import PROTOCOLS, Settings, default_models
 
 
 def run(arguments: Namespace) -> None:
+    if arguments.explain and arguments.without_rows:
+        raise LungRiskError("--explain saves one patient's row, so it cannot go with --without-rows.")
     protocols = tuple(PROTOCOLS) if arguments.protocol == "all" else (arguments.protocol,)
     settings = Settings(**given(arguments, Settings), protocols=protocols)
     cohort, _ = training_cohort(arguments.data, arguments)
@@ -26,7 +29,7 @@ def run(arguments: Namespace) -> None:
     earlier = Run.load(saved) if saved.exists() and not arguments.fresh else None
     with progress_shown() as progress:
         result = compare(settings, cohort, earlier, progress)
-        out.save(FILE_NAME, result.archive)
+        out.save(FILE_NAME, (result.without_rows() if arguments.without_rows else result).archive)
         if arguments.explain:
             model = "stacking" if "stacking" in settings.models else settings.models[0]
             explained = explain_patient(
@@ -47,4 +50,6 @@ def run(arguments: Namespace) -> None:
     for protocol, variant in result.evaluations:
         board = tables.leaderboard(result, protocol, variant)[["model", *shown]]
         print(f"\n{PROTOCOLS[protocol]}, {variant}\n{board.to_string(index=False, float_format='%.3f')}")
+    for question, lines in contrasts.answers(result):
+        print(f"\n{question}", *(line.replace("**", "") for line in lines), sep="\n")
     print(f"\nMade {result.archive.meta['fits_made']:,} fits. Wrote to {arguments.out}.")

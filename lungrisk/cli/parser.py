@@ -160,7 +160,9 @@ def _parser() -> argparse.ArgumentParser:
 
     validate = command("validate", "measure a model on a file with outcomes", out, saved, threshold, reading)
     validate.add_argument("cohort", type=Path, metavar="COHORT")
-    validate.add_argument("--prediction", metavar="COLUMN", help="your own probabilities, or chance, or plco")
+    validate.add_argument(
+        "--prediction", metavar="COLUMN", help="your own probabilities, or chance, plco or brock"
+    )
     validate.add_argument("--subgroups", type=_names, metavar="A,B", help="columns; default: sex and age")
     validate.add_argument("--name", default="another cohort", help="what the pages call the cohort")
     validate.add_argument("--note", default="", help="a caveat for the model card")
@@ -193,6 +195,13 @@ def _parser() -> argparse.ArgumentParser:
     compare.add_argument("--folds", type=int, metavar="N", help="default: 10")
     compare.add_argument("--curves", type=_names, metavar="A,B", help="models to compute learning curves for")
     compare.add_argument("--explain", type=int, metavar="ROW", help="add LIME and SHAP for this patient")
+    compare.add_argument(
+        "--without-rows", action="store_true", help="save figures only, and no row's outcome or prediction"
+    )
+
+    nlst = command("nlst", "build the nodule cohort from the National Lung Screening Trial's tables")
+    nlst.add_argument("data", type=Path, nargs="?", metavar="FOLDER", help="default: from LUNGRISK_DATA")
+    nlst.add_argument("-o", "--out", type=Path, required=True, metavar="FILE", help="a .csv file to write")
 
     county = command("county", "run the county mortality study", study)
     county.add_argument("--data", type=Path, metavar="FILE", help="default: from LUNGRISK_DATA or the cache")

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from lungrisk.clinical.nodules.guidance import Guidance, first_guidance
 from lungrisk.clinical.referral import (
     ACTIONS,
     AGE_FACTS,
     CRITERIA,
     GUIDELINE,
     LUNG_REFERRAL,
+    NODULE_REVIEW,
     XRAYS,
     Action,
     Referrals,
@@ -18,11 +20,12 @@ from lungrisk.clinical.referral import (
     facts_in,
     fields_of,
 )
+from lungrisk.patients.answers import Patients
 from lungrisk.patients.values import listed
 
 NO_CRITERION = "No referral criterion is met on the answers given"
 CHECK = "Check the answers: one that was not understood could raise the advice"
-SOURCE = f"From the chest and related rules for adults of {GUIDELINE}, not the whole guideline."
+_SOURCE = f"the chest and related rules for adults of {GUIDELINE}, not the whole guideline."
 SAME_DAY = "Stridor, or signs of superior vena cava obstruction, need same-day care."
 _AFTER_XRAY = "Plan a review: a normal X-ray does not exclude cancer"
 _NEXT_STEP = "An X-ray misses about one lung cancer in four. If there are symptoms and they persist, arrange a CT scan or refer."
@@ -47,7 +50,7 @@ class Met(NamedTuple):
 @dataclass(frozen=True)
 class Advice:
     action: Action
-    #: The strongest first.
+    #: The strongest first. A nodule is not among them.
     criteria: list[Met]
     #: The unanswered questions that could raise the action.
     unasked: list[str]
@@ -55,16 +58,20 @@ class Advice:
     notes: list[str]
     #: Whether an answer that was not understood could raise the action.
     unclear: bool
+    nodule: Guidance | None
 
     @property
     def headline(self) -> str:
-        if self.criteria:
-            return self.criteria[0].advice
-        return CHECK if self.unclear else NO_CRITERION
+        steps = [met.advice for met in self.criteria[:1]] + ([self.nodule.headline] if self.nodule else [])
+        return ". ".join(steps) or (CHECK if self.unclear else NO_CRITERION)
 
     @property
     def reasons(self) -> list[str]:
-        return reasons(self.criteria)
+        return reasons(self.criteria) + (self.nodule.lines if self.nodule else [])
+
+    @property
+    def source(self) -> str:
+        return f"Advice on symptoms is from {_SOURCE}" if self.nodule else f"From {_SOURCE}"
 
     @property
     def still_to_ask(self) -> str:
@@ -104,13 +111,17 @@ def criteria_met(rows: Iterable[int], facts: int) -> list[Met]:
     return sorted(found, key=lambda met: -met.action.strength)
 
 
-def advise(referrals: Referrals) -> Advice:
+def advise(patients: Patients, referrals: Referrals) -> Advice:
     """The advice for the first patient."""
     action, facts = ACTIONS[referrals.action[0]], int(referrals.facts[0])
     met = criteria_met(referrals.met[:, 0].nonzero()[0].tolist(), facts)
+    met = [criterion for criterion in met if criterion.advice != NODULE_REVIEW]
+    nodule = first_guidance(patients) if facts & bits("nodule") else None
     normal_xray = facts & bits("normal_xray")
     if any(criterion.advice == LUNG_REFERRAL for criterion in met):
         notes = ["A normal X-ray does not change this."] if normal_xray else []
+    elif nodule and not met:
+        notes = []
     elif normal_xray:
         notes = [_NEXT_STEP, _SAFETY_NET]
     elif action == Action.NONE:
@@ -120,6 +131,7 @@ def advise(referrals: Referrals) -> Advice:
     else:
         asks_for_xray = any(criterion.action in XRAYS for criterion in met)
         notes = ["A normal X-ray would not exclude cancer."] if asks_for_xray else []
-    if (unclear := bool(referrals.unclear[0])) and met:
+    if (unclear := bool(referrals.unclear[0])) and (met or nodule):
         notes.insert(0, f"{CHECK}.")
-    return Advice(action, met, fields_of(facts_in(referrals.unasked[0])), notes, unclear)
+    notes += nodule.notes if nodule else []
+    return Advice(action, met, fields_of(facts_in(referrals.unasked[0])), notes, unclear, nodule)

@@ -8,7 +8,8 @@ from typing import TypeVar, cast
 
 from lungrisk.clinical.advice import advise
 from lungrisk.clinical.referral import referrals
-from lungrisk.clinical.results import MODELS, ChanceModel, FittedModel, ScreeningModel
+from lungrisk.clinical.results import MODELS, ChanceModel, FittedModel, NoduleModel, ScreeningModel
+from lungrisk.clinical.results.nodule import NoduleFigures
 from lungrisk.clinical.results.screening import Screening
 from lungrisk.clinical.results.types import Model, Result
 from lungrisk.errors import LungRiskError
@@ -28,7 +29,7 @@ class Assessment:
         #: Every field as a number: 1 for yes and male, NaN for unknown.
         self.answers = patient.first()
         found = referrals(patient)
-        self.advice = advise(found)
+        self.advice = advise(patient, found)
         #: An `Action`, which is also its own text, such as "refer".
         self.action = self.advice.action
         self._models = {kind: kind(patient, found, bundle) for kind in MODELS}
@@ -80,20 +81,25 @@ class Assessment:
         """Eligibility and the six- and ten-year risks, for an ever-smoker."""
         return self._model(ScreeningModel).summary
 
-    @cached_property
+    @property
+    def nodule(self) -> NoduleFigures | None:
+        """The next step and the risks, for a patient with a nodule."""
+        return self._model(NoduleModel).figures
+
+    @property
     def lime(self) -> dict[str, float]:
         """For each of the model's inputs, in its `unit`, the largest first."""
-        return self._model(FittedModel).lime()
+        return found.lime if (found := self._model(FittedModel).explanation) else {}
 
-    @cached_property
+    @property
     def lime_fit(self) -> float | None:
         """The share of the score's variation near this patient that the LIME bars explain (R²)."""
-        return self._model(FittedModel).lime_fit()
+        return found.lime_fit if (found := self._model(FittedModel).explanation) else None
 
-    @cached_property
+    @property
     def shap(self) -> dict[str, float]:
-        """The same. With `bundle.model.base` they sum to the score, or to a tree stack's log-odds."""
-        return self._model(FittedModel).shap()
+        """As `lime`. With `bundle.model.base` they sum to the score, or to a tree stack's log-odds."""
+        return found.shap if (found := self._model(FittedModel).explanation) else {}
 
     @cached_property
     def what_if(self) -> list[Change]:

@@ -72,6 +72,7 @@ def _any(*facts: str) -> AtLeast:
 
 
 LUNG_REFERRAL = "Refer on the suspected cancer pathway"
+NODULE_REVIEW = "Review the nodule"
 _INVESTIGATE = "Investigate urgently: look for signs of which cancer, and test or refer"
 _XRAY = "an urgent chest X-ray (within two weeks)"
 _NON_SITE = "Non-site-specific symptoms"
@@ -95,6 +96,7 @@ CRITERIA = (
               (_FROM_40, _any("finger_clubbing", "chest_signs"))),
     Criterion("Not an NG12 criterion", Action.REVIEW, "Review: haemoptysis needs a cause; from 40 it is a referral",
               (_any("haemoptysis"),), unless="from_40"),
+    Criterion("Not an NG12 criterion", Action.REVIEW, NODULE_REVIEW, (_any("nodule"),)),
 )
 # fmt: on
 
@@ -173,7 +175,8 @@ def referrals(patients: Patients) -> Referrals:
     answers = patients.answers
     columns = [answers["age" if name in AGE_FACTS else name] for name in FACTS]
     facts = _packed(column >= AGE_FACTS.get(name, 1) for name, column in zip(FACTS, columns, strict=True))
-    unknown = _packed(map(np.isnan, columns))
+    # Few patients have had a CT scan, so a nodule is not something to ask about.
+    unknown = _packed(map(np.isnan, columns)) & ~bits("nodule")
 
     holding = _holding(facts)
     met = _met(holding)

@@ -20,6 +20,10 @@ def frequency(probability: float) -> str:
     return "under 1 in 1,000" if probability < 0.001 else "about {} in {:,}".format(*people(probability))
 
 
+def percent(probability: float) -> str:
+    return f"{probability:.1%}" if probability >= 0.001 else "under 0.1%"
+
+
 def sentence(text: str) -> str:
     """With a capital, and the rest as it is."""
     return text[:1].upper() + text[1:]

@@ -78,6 +78,11 @@ def beside(own: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([own.set_axis(distinct(own.columns, results.columns), axis=1), results], axis=1)
 
 
+def chances(results: pd.DataFrame) -> pd.Series:
+    """To sort by: the 12-month chance or else the higher of a nodule's two figures. Infinite where withheld."""
+    return results["chance_12m"].fillna(results[["nodule_risk", "nodule_brock"]].max(axis=1)).fillna(np.inf)
+
+
 def worklist_order(results: pd.DataFrame) -> np.ndarray:
     """Positions by action, then by chance. A withheld chance comes first, and the score plays no part."""
-    return np.lexsort((-results["chance_12m"].fillna(np.inf), results["action"].cat.codes))
+    return np.lexsort((-chances(results), results["action"].cat.codes))

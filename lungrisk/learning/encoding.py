@@ -38,7 +38,8 @@ class Encoder(TransformerMixin, BaseEstimator):
             known = X[~np.isnan(X[:, source]), source]
             if feature.kind == "category":
                 self.fills_[source] = BLANK
-                self.columns_ += [Column(source, level, 0, True) for level in range(len(feature.levels))]
+                directions = feature.level_directions or [0] * len(feature.levels)
+                self.columns_ += [Column(source, level, sign, True) for level, sign in enumerate(directions)]
             else:
                 self.fills_[source] = np.quantile(known, 0.5, method="lower") if len(known) else 0
                 self.columns_.append(Column(source, None, feature.direction, feature.kind != "number"))

@@ -46,7 +46,11 @@ class Problem:
         rows = np.column_stack([self.X, self.y, self.folds.of_row, self.training(())]).astype("<f8")
         whole = " whole" if self.whole_categories and self.variant != "actual" else ""
         # The survey has one schema, and a site can give the same rows another.
-        schema = [(f.kind, f.direction) for f in self.features or ()] if self.by_log_loss else ""
+        schema = (
+            [(f.kind, f.direction, *f.level_directions) for f in self.features or ()]
+            if self.by_log_loss
+            else ""
+        )
         return f"{hashlib.sha256(rows.tobytes()).hexdigest()} {self.variant}{whole} {self.seed}{schema}"
 
     def training(self, left_out: LeftOut) -> np.ndarray:

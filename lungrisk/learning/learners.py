@@ -132,8 +132,9 @@ PAPER_LEARNERS = (
             {"n_neighbors": [3, 5, 11], "weights": ["uniform", "distance"]}, seeded=False, most_rows=10_000),
     Learner("svm", "Support vector machine", _OURS + "calibrated_svm", {},
             {"C": [0.3, 1, 10], "kernel": ["linear", "rbf"]}, most_rows=3000),
+    # A category's flags sum to one, so without a little shrinkage its covariance cannot be inverted.
     Learner("lda", "Linear discriminant", "sklearn.discriminant_analysis:LinearDiscriminantAnalysis",
-            {"solver": "lsqr"}, {"shrinkage": [None, 0.1, 0.3, 0.6]}, seeded=False),
+            {"solver": "lsqr", "shrinkage": 1e-6}, {"shrinkage": [1e-6, 0.1, 0.3, 0.6]}, seeded=False),
     Learner("catboost", "CatBoost", "catboost:CatBoostClassifier", CATBOOST,
             {"learning_rate": [0.01, 0.03, 0.1], "depth": [3, 6]}),
     Learner("gb", "Gradient boosting", _ENSEMBLE + "GradientBoostingClassifier", {}, _BOOSTING,
@@ -199,7 +200,9 @@ _OTHERS = (
 )
 # fmt: on
 
-LEARNERS = {learner.name: learner for learner in (*PAPER_LEARNERS, *_OTHERS, *MONOTONE_LEARNERS)}
+LEARNERS = {
+    learner.name: learner for learner in (*PAPER_LEARNERS, *_OTHERS, TREE_LEARNERS[0], *MONOTONE_LEARNERS)
+}
 
 
 def published_learner(name: str, label: str, column: int) -> Learner:

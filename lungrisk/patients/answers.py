@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lungrisk.errors import LungRiskError
-from lungrisk.patients.questions import QUESTIONS
+from lungrisk.patients import nodules
+from lungrisk.patients.questions import NODULE_FIELDS, QUESTIONS
 from lungrisk.patients.schema import Schema
 from lungrisk.patients.values import BadValue, parse
 
@@ -68,7 +69,7 @@ class Patients:
         return {name: float(column[0]) for name, column in self.answers.items()}
 
 
-def _contradictions(a: Answers) -> list[tuple[np.ndarray, Fault]]:
+def _contradictions(a: Answers, described: np.ndarray) -> list[tuple[np.ndarray, Fault]]:
     never, current = a["ever_smoked"] == 0, a["smoking"] == 1
     smoked = current | (a["ever_smoked"] == 1)
     packs = a["cigarettes_per_day"] * a["years_smoked"] / 20
@@ -95,7 +96,32 @@ def _contradictions(a: Answers) -> list[tuple[np.ndarray, Fault]]:
          Fault(("normal_xray",), "{normal_xray} and {suspicious_xray} are both yes")),
     ]
     # fmt: on
+    if described.any():
+        checks += [(rows & described, fault) for rows, fault in _nodule_contradictions(a)]
     return [(rows, fault) for rows, fault in checks if rows.any()]
+
+
+def _nodule_contradictions(a: Answers) -> list[tuple[np.ndarray, Fault]]:
+    """Of patients with a described nodule."""
+    size, short, solid = (a[name] for name in nodules.SIZES)
+    kind, change = (QUESTIONS[name].levels.index for name in ("nodule_type", "nodule_change"))
+    # fmt: off
+    return [
+        (a["nodule"] == 0, Fault(("nodule",), "{nodule} is no, but one is described")),
+        *((a[name] == 0, Fault((name,), f"{{{name}}} is 0, but a nodule is described"))
+          for name in ("nodule_mm", "nodule_count")),
+        ((size > 0) & (size < nodules.SMALLEST_MM),
+         Fault(("nodule_mm", "nodule_short_mm"),
+               f"{{nodule_mm}} is under {nodules.SMALLEST_MM}, so it may be in centimetres")),
+        ((short < 1) & (size >= nodules.SMALLEST_MM), Fault(("nodule_short_mm",), "{nodule_short_mm} is under 1")),
+        (short > size, Fault(("nodule_mm", "nodule_short_mm"), "{nodule_short_mm} is more than {nodule_mm}")),
+        (solid > size, Fault(("nodule_mm", "nodule_solid_mm"), "{nodule_solid_mm} is more than {nodule_mm}")),
+        (((solid > 0) & (a["nodule_type"] == kind("ground-glass"))) | ((solid == 0) & (a["nodule_type"] == kind("part-solid"))),
+         Fault(("nodule_type", "nodule_solid_mm"), "{nodule_solid_mm} does not fit {nodule_type}")),
+        ((a["nodule_stable_months"] > 0) & np.isin(a["nodule_change"], [change("first scan"), change("new")]),
+         Fault(("nodule_change", "nodule_stable_months"), "{nodule_stable_months} does not fit {nodule_change}")),
+    ]
+    # fmt: on
 
 
 def reconcile(
@@ -108,7 +134,8 @@ def reconcile(
     a, doubts = dict(answers), dict(doubts)
     # A history whose years do not add up still shows that the patient has smoked.
     smoked = np.logical_or.reduce([a[name] > 0 for name in ("smoking", *_AMOUNTS)]) & (a["ever_smoked"] != 0)
-    contradictions = _contradictions(a)
+    described = nodules.is_described(a)
+    contradictions = _contradictions(a, described)
     for rows, fault in contradictions:
         for name in fault.fields:
             a[name] = np.where(rows, np.nan, a[name])
@@ -118,8 +145,10 @@ def reconcile(
     a["smoking"] = np.where((a["ever_smoked"] == 0) | (a["years_quit"] > 0), 0, a["smoking"])
     a["suspicious_xray"] = np.where(a["normal_xray"] == 1, 0, a["suspicious_xray"])
     a["normal_xray"] = np.where(a["suspicious_xray"] == 1, 0, a["normal_xray"])
+    a["nodule"] = np.where(described, 1, a["nodule"])
     if doubts:
         unsure = Patients(a, doubts)
+        doubts["nodule"] = unsure.doubtful(["nodule"]) | (unsure.doubtful(NODULE_FIELDS) & (a["nodule"] != 0))
         doubts["ever_smoked"] = unsure.doubtful(["ever_smoked", "smoking"]) | (
             unsure.doubtful(_AMOUNTS) & np.isnan(a["ever_smoked"])
         )

@@ -32,6 +32,10 @@ class Cohort:
         return [feature.name for feature in self.features]
 
     @property
+    def answers(self) -> dict[str, np.ndarray]:
+        return dict(zip(self.names, self.X.T, strict=True))
+
+    @property
     def groups(self) -> np.ndarray:
         """What shares a fold, and what an interval resamples."""
         return np.arange(len(self)) if self.patient_of_row is None else self.patient_of_row

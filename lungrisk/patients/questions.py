@@ -7,6 +7,7 @@ from lungrisk.patients.schema import Feature, Schema
 PATIENT = "Patient"
 SYMPTOMS = "Symptoms"
 HISTORY = "History and X-ray"
+NODULE = "Nodule"
 FINDINGS = "Findings and exposure"
 SCREENING = "Screening"
 SURVEY_ONLY = "For the survey's model only"
@@ -54,6 +55,40 @@ _ALL = (
              "A chest X-ray that suggests lung cancer or mesothelioma.", HISTORY, spellings="suspicious cxr"),
     Feature("normal_xray", "Normal chest X-ray", "A chest X-ray for these symptoms was normal.", HISTORY,
              spellings="normal cxr"),
+
+    Feature("nodule", "Nodule on CT", "A non-calcified lung nodule. Describing one says yes.", HISTORY,
+             spellings="nodules, lung nodule, lung nodules, pulmonary nodule, pulmonary nodules, ct nodule"),
+    Feature("nodule_setting", "How it was found", "By chance means on any scan that was not for screening.",
+             NODULE, "category", "how found, nodule found", (0, 1), ("screening", "incidental"),
+             ("(on |lung |ct )?screen(ing|.detected)?( (ct|scan))?|ldct", "incidental(ly| finding)?|by chance|chance finding")),
+    Feature("nodule_mm", "Nodule size (mm)",
+             "The longest axis. Of several, describe the largest that has changed, or else the largest.",
+             NODULE, "number", "nodule size, nodule diameter, nodule diameter mm, nodule long axis, nodule long mm, "
+             "nodule long axis mm, longest diameter mm, nodule length mm", (0, 200)),
+    Feature("nodule_short_mm", "Short axis (mm)", "At right angles to the longest, on the same image.",
+             NODULE, "number", "nodule short axis, nodule short axis mm, nodule width mm", (0, 200)),
+    Feature("nodule_type", "Nodule type", "Its density on CT.",
+             NODULE, "category", "nodule density, nodule attenuation, nodule composition, nodule texture", (0, 2),
+             ("solid", "part-solid", "ground-glass"),
+             ("solid( nodule)?", "(part|partly|partially|semi).?solid( nodule)?",
+              "(pure )?ground.?glass( nodule| opacity)?|gg[no]|non.?solid( nodule)?")),
+    Feature("nodule_solid_mm", "Solid part (mm)", "Of a part-solid nodule: the mean of its solid part’s two axes.",
+             NODULE, "number", "solid component, solid component mm, solid part, nodule solid part mm", (0, 200)),
+    Feature("nodule_change", "Change since the last scan",
+             "Growing is over 1.5 mm within 12 months. Growing comes before new, and new before denser.",
+             NODULE, "category", "nodule status, nodule interval change", (0, 4),
+             ("first scan", "stable", "new", "growing", "denser"),
+             ("first(.?scan)?|baseline|no prior( scan)?", "stable|unchanged|no change", "new( nodule)?",
+              "growing|grown|grew|growth|enlarg(ed|ing)|larger", "denser|more dense|increased density"),
+             level_directions=(0, -1, 1, 1, 1)),
+    Feature("nodule_stable_months", "Months stable", "Since it was first seen at this size.",
+             NODULE, "number", "stable months, stable for months", (0, 600), unit="m(o|onths?|ths?)?"),
+    Feature("nodule_spiculated", "Spiculated", "Its margin has spikes.", NODULE,
+             spellings="spiculation, nodule spiculation"),
+    Feature("nodule_upper_lobe", "Upper lobe", "The lingula is in the upper lobe.", NODULE),
+    Feature("nodule_count", "Number of nodules", "Non-calcified nodules on this scan, counting this one.",
+             NODULE, "number", "nodule number, no of nodules, n nodules, num nodules", (0, 98), is_count=True),
+    Feature("emphysema", "Emphysema on CT", "As the scan’s report gives it.", NODULE, spellings="ct emphysema"),
 
     Feature("recurrent_chest_infection", "Recurrent chest infection",
              "A chest infection that persists or keeps returning.", FINDINGS,
@@ -117,13 +152,15 @@ _CUES = {
     "chest_signs": r"chest\W+sign|effusion",
     "thrombocytosis": r"thrombocytos|platelet|\bplts?\b",
     "asbestos": "asbest",
+    "nodule": r"nodul|ground.?glass|\bgg[no]\b|lung.?rads",
     "ever_smoked": r"smok|\bcig(s|ar|\b)|tobacco|pack.?y|\bsmk|\bpy\b|\bquit\b|since stopping",
 }
 
 #: Where it is known whether more of a feature raises the risk of lung cancer.
 _RAISES = (
     "age", "smoking", "ever_smoked", "cigarettes_per_day", "years_smoked", "pack_years", "copd", "asbestos",
-    "personal_cancer", "family_lung_cancer", *_CUES,
+    "personal_cancer", "family_lung_cancer", "nodule_mm", "nodule_short_mm", "nodule_solid_mm", "nodule_spiculated",
+    "nodule_upper_lobe", "emphysema", *_CUES,
 )
 _DIRECTIONS = dict.fromkeys(_RAISES, 1) | {"years_quit": -1}
 # fmt: on
@@ -138,6 +175,8 @@ LABELS = {question.name: question.label for question in _ALL}
 OUTCOME = Feature("lung_cancer", "Lung cancer", "The outcome.", "Outcome", spellings="cancer, outcome")
 
 SYMPTOM_FIELDS = tuple(question.name for question in _ALL if question.group == SYMPTOMS)
+#: What a CT report says of a nodule itself.
+NODULE_FIELDS = tuple(name for name in QUESTIONS if name.startswith("nodule_") and name != "nodule_setting")
 
 #: The ages at which the advice changes.
 ADVICE_AGES = (40, 60)

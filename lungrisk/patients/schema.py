@@ -27,6 +27,10 @@ class Feature:
     limits: tuple[float, float] = (0, 1)
     #: Words for the whole numbers from the lowest limit upwards, where the number is a level.
     levels: tuple[str, ...] = ()
+    #: For each of a category's levels, a regular expression for the ways in which it is written, in lower case.
+    level_spellings: tuple[str, ...] = ()
+    #: Whether it counts things, and so takes whole numbers only.
+    is_count: bool = False
     #: A regular expression for the unit that a file may write after the number.
     unit: str = ""
     #: Numbers within the limits that are likelier to be a code for "missing" than a real value.
@@ -35,6 +39,8 @@ class Feature:
     cue: str = ""
     #: 1 if a higher value never lowers the risk, -1 if it never raises it, and 0 if a model may learn either.
     direction: int = 0
+    #: The same for each of a category's levels. One marked 1 never has a lower risk than one marked -1.
+    level_directions: tuple[int, ...] = ()
     #: Whether a comma in its numbers separates thousands. Otherwise it is a decimal one. None where that is not known.
     groups_thousands: bool | None = False
 
@@ -43,9 +49,20 @@ class Feature:
         return self.kind == "number" and not self.levels
 
     @property
+    def is_whole(self) -> bool:
+        return self.is_count or bool(self.levels)
+
+    @property
     def choices(self) -> tuple[str, ...]:
         """The words for its values from the lowest limit upwards; none for a continuous one."""
         return {"yes_no": ("no", "yes"), "sex": ("female", "male")}.get(self.kind, self.levels)
+
+    def level_named(self, text: str) -> str | None:
+        """The level that lower-case text spells."""
+        patterns = self.level_spellings or [re.escape(level.lower()) for level in self.levels]
+        return next(
+            (level for level, p in zip(self.levels, patterns, strict=True) if re.fullmatch(p, text)), None
+        )
 
     def in_words(self, value: float) -> str:
         if math.isnan(value):

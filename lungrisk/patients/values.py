@@ -64,7 +64,7 @@ def tidied(question: Feature, numbers: Any) -> Any:
     """Numbers as the question takes them, with NaN for any that it does not. Age is in completed years."""
     low, high = question.limits
     whole = np.floor(numbers)
-    accepted = (numbers >= low) & (numbers <= high) & ((numbers == whole) | (not question.levels))
+    accepted = (numbers >= low) & (numbers <= high) & ((numbers == whole) | (not question.is_whole))
     return np.where(accepted, whole if question.name == "age" else numbers, np.nan)
 
 
@@ -84,8 +84,8 @@ def parse(question: Feature, value: object, codes: Codes | None = None) -> float
             return word
         if codes and (code := as_number(text)) in codes:
             return float(codes.index(code))
-    elif text in (levels := [level.lower() for level in question.levels]):
-        return question.limits[0] + levels.index(text)
+    elif level := question.level_named(text):
+        return question.limits[0] + question.levels.index(level)
     elif question.kind == "number" and not (question.groups_thousands is None and THOUSANDS.fullmatch(text)):
         number = as_number(text.replace(",", "") if question.groups_thousands else text)
         if number is not None and not math.isnan(accepted := float(tidied(question, number))):
@@ -96,7 +96,7 @@ def parse(question: Feature, value: object, codes: Codes | None = None) -> float
 def expected(question: Feature, codes: Codes | None = None) -> str:
     """What it takes, for a message."""
     if question.kind == "number":
-        kind = "a whole number" if question.levels else "a number"
+        kind = "a whole number" if question.is_whole else "a number"
         return (
             "{} from {} to {}".format(kind, *question.limits) if math.isfinite(question.limits[1]) else kind
         )

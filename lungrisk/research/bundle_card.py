@@ -7,7 +7,7 @@ import pandas as pd
 
 from lungrisk.learning import metrics
 from lungrisk.research.card import Card, CardTables
-from lungrisk.research.subgroups import by_sex_and_age, held_out_bands
+from lungrisk.research.subgroups import held_out_bands, usual_subgroups
 from lungrisk.scoring.bundle import Bundle, TableBundle
 
 _COMPARED = ("monotone", "lr", "stacking", "always_cancer")
@@ -16,7 +16,7 @@ _COMPARED = ("monotone", "lr", "stacking", "always_cancer")
 def card_of(bundle: TableBundle) -> Card:
     cohort, scores = bundle.cohort, {name: bundle.out_of_fold[name] for name in _COMPARED}
     bands = held_out_bands(cohort.y, scores[bundle.model.name], cohort.groups)
-    members = by_sex_and_age(dict(zip(cohort.names, cohort.X.T, strict=True)))
+    members = usual_subgroups(cohort.answers)
     return Card(cohort.y, scores, cohort.groups, bands=bands, members=members)
 
 

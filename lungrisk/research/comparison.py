@@ -21,8 +21,10 @@ from lungrisk.learning.resampling import resample
 from lungrisk.learning.validation import Validation, prepare
 from lungrisk.patients.cohort import Cohort
 from lungrisk.progress import Progress, part, silent
+from lungrisk.research import contrasts
+from lungrisk.research.evaluation import Evaluation
 from lungrisk.research.protocols import groups_for, problem_for, validation_for
-from lungrisk.research.run import KIND, Evaluation, Run, stored_fits
+from lungrisk.research.run import KIND, Run, stored_fits
 from lungrisk.research.settings import Settings
 
 _CURVE_SHARES = (0.4, 0.6, 0.8, 1.0)
@@ -54,7 +56,7 @@ def compare(settings: Settings, cohort: Cohort, reuse: Run | None = None, progre
 
     arrays = {"outcome": cohort.y} | ({"answers": cohort.X} if cohort.is_survey else {})
     rows: Rows = defaultdict(list)
-    evaluated = {}
+    evaluated, honest = {}, {}
     for done, ((protocol, variant), validation) in enumerate(validations.items()):
         progress(0.97 + 0.03 * done / len(validations), "Building the ensembles and intervals")
         where, problem = {"protocol": protocol, "variant": variant}, validation.problem
@@ -72,11 +74,16 @@ def compare(settings: Settings, cohort: Cohort, reuse: Run | None = None, progre
         evaluation = Evaluation(problem.y, problem.folds.of_row, scores, thresholds)
         values = _resampled(evaluation, groups_for(cohort, protocol, len(problem.y)), settings.seed)
         rows["metrics"] += [where | row for row in metrics.with_intervals(values).to_dict("records")]
+        if protocol == "honest":
+            honest[variant] = values
+        if (protocol, variant) == ("honest", "actual"):
+            rows["gains"] = contrasts.gains(cohort, scores, settings.seed).to_dict("records")
         name = f"{protocol}.{variant}"
         evaluated[name] = list(scores)
         arrays |= {f"{name}.y": problem.y, f"{name}.fold": evaluation.fold}
         arrays[f"{name}.scores"] = np.array(list(scores.values()))
         arrays[f"{name}.thresholds"] = np.array(list(thresholds.values()))
+    rows["smote"] = contrasts.smote_effects(honest).to_dict("records")
     for variant, validation in curves:
         where = {"protocol": settings.protocols[0], "variant": variant}
         rows["learning_curves"] += [where | point for point in _curve_points(validation)]

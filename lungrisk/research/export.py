@@ -5,36 +5,34 @@ from collections.abc import Callable
 import pandas as pd
 
 from lungrisk.research import significance, tables
-from lungrisk.research.run import Evaluation, Run
+from lungrisk.research.evaluation import Evaluation, Summary
+from lungrisk.research.run import Run, stacked
 
 
-def default_reference(evaluation: Evaluation) -> str:
+def default_reference(evaluation: Evaluation | Summary) -> str:
     """The model to test the others against. Picking the winner would flatter it."""
-    return "lr" if "lr" in evaluation.scores else next(iter(evaluation.scores))
+    return "lr" if "lr" in evaluation.models else evaluation.models[0]
 
 
 def all_tables(run: Run) -> dict[str, pd.DataFrame]:
-    def stacked(parts: dict, names: list[str]) -> pd.DataFrame:
-        return pd.concat(parts, names=[*names, None]).reset_index(level=names)
+    def each(table: Callable[[Evaluation | Summary], pd.DataFrame]) -> pd.DataFrame:
+        return stacked({key: table(evaluation) for key, evaluation in run.evaluations.items()})
 
-    def each(table: Callable[[Evaluation], pd.DataFrame]) -> pd.DataFrame:
-        return stacked({key: table(e) for key, e in run.evaluations.items()}, ["protocol", "variant"])
-
+    leakage = {model: tables.leakage(run, model) for model in run.settings.models}
     return {name: run.table(name) for name in run.archive.tables} | {
-        "leaderboard": stacked(
-            {k: tables.leaderboard(run, *k) for k in run.evaluations}, ["protocol", "variant"]
-        ),
-        "folds": each(tables.per_fold),
+        "leaderboard": stacked({key: tables.leaderboard(run, *key) for key in run.evaluations}),
+        "folds": each(lambda evaluation: evaluation.folds),
         "fold_summary": each(tables.fold_summary),
-        "confusion": each(tables.confusions),
-        "curves": each(tables.curves),
-        "diversity": each(tables.diversity),
+        "confusion": each(lambda evaluation: evaluation.confusion),
+        "curves": each(lambda evaluation: evaluation.curves),
+        "calibration": each(lambda evaluation: evaluation.calibration),
+        "diversity": each(lambda evaluation: evaluation.diversity),
         "significance": each(_significance),
-        "leakage": stacked({model: tables.leakage(run, model) for model in run.settings.models}, ["model"]),
+        "leakage": pd.concat(leakage, names=["model", None]).reset_index(level=0),
     }
 
 
-def _significance(evaluation: Evaluation) -> pd.DataFrame:
+def _significance(evaluation: Evaluation | Summary) -> pd.DataFrame:
     values, reference = tables.fold_matrix(evaluation, "auc"), default_reference(evaluation)
     if min(values.shape) < 2:
         return pd.DataFrame()

@@ -17,7 +17,7 @@ from lungrisk.patients.reading import PatientFile
 from lungrisk.patients.reading.patient_file import read_feature
 from lungrisk.patients.schema import Feature
 from lungrisk.research.card import AGE, PREDICTION, Card, CardTables
-from lungrisk.research.subgroups import by_feature, by_sex_and_age
+from lungrisk.research.subgroups import by_feature, usual_subgroups
 from lungrisk.scoring.bundle import VALIDATION_KIND, Bundle, TableBundle
 from lungrisk.scoring.model import RiskModel
 from lungrisk.scoring.published import PUBLISHED
@@ -112,7 +112,7 @@ def _subject(bundle: Bundle, file: PatientFile, wanted: str | None) -> _Subject:
 
 def _subgroups(file: PatientFile, wanted: Sequence[str] | None) -> dict[str, np.ndarray]:
     if wanted is None:
-        return by_sex_and_age(file.answers)
+        return usual_subgroups(file.answers)
     groups, schema = dict[str, np.ndarray](), file.vocabulary.schema
     for name in wanted:
         field = getattr(file.reading.columns.get(name), "role", name)

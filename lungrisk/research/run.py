@@ -1,49 +1,26 @@
 """A finished model comparison, as it is saved and opened."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
-from lungrisk.archive import Archive, versions
+from lungrisk.archive import Archive, pack, versions
 from lungrisk.errors import LungRiskError
 from lungrisk.learning.fits import Fitted
-from lungrisk.learning.folds import HELD_OUT
 from lungrisk.learning.metrics import METRICS
 from lungrisk.paths import MODELS
 from lungrisk.patients.survey import stored_cohort
+from lungrisk.research.evaluation import Evaluation, Summary
 from lungrisk.research.settings import Settings
 
 KIND = "comparison run"
 FILE_NAME = "comparison.zip"
 _REMEDY = "`lungrisk compare` writes one."
-
-
-@dataclass(frozen=True, eq=False)
-class Evaluation:
-    """One protocol on one variant."""
-
-    y: np.ndarray
-    fold: np.ndarray
-    #: For each model, each row's prediction from the fit that did not see it.
-    scores: dict[str, np.ndarray]
-    #: For each model, each row's threshold; one half where there is none.
-    thresholds: dict[str, np.ndarray] = field(default_factory=dict)
-
-    def threshold(self, model: str) -> np.ndarray:
-        return self.thresholds.get(model, np.full(len(self.y), 0.5))
-
-    def called(self, model: str) -> np.ndarray:
-        return self.scores[model] >= self.threshold(model)
-
-    @property
-    def tested(self) -> np.ndarray:
-        """The rows behind the headline figures: the test part if there is one, else all."""
-        held_out = self.fold == HELD_OUT
-        return held_out if held_out.any() else ~held_out
 
 
 def stored_fits(fits: dict[str, Fitted]) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
@@ -66,7 +43,9 @@ class Run:
         #: A run in format 2 holds no patient's features.
         self.cohort = stored_cohort(arrays["answers"], arrays["outcome"]) if "answers" in arrays else None
         self.is_survey = bool(self.cohort and self.cohort.is_survey)
-        self.outcomes: np.ndarray = arrays["outcome"]
+        #: The cohort's rows, and those of them with cancer.
+        counts: list[int] = meta.get("counts") or [len(arrays["outcome"]), int(arrays["outcome"].sum())]
+        self.rows, self.cases = counts
         self.labels: dict[str, str] = meta["labels"]
         self.table = archive.table
         self.metrics = archive.table("metrics")
@@ -74,14 +53,32 @@ class Run:
         self.metric_names = [name for name in METRICS if name in set(self.metrics["metric"])]
         #: By protocol and variant.
         self.evaluations = {
-            tuple(name.split(".")): Evaluation(
-                arrays[f"{name}.y"],
-                arrays[f"{name}.fold"],
-                dict(zip(models, arrays[f"{name}.scores"], strict=True)),
-                dict(zip(models, arrays.get(f"{name}.thresholds", ()), strict=False)),
-            )
+            tuple(name.split(".")): self._evaluation(name, models)
             for name, models in meta["evaluated"].items()
         }
+
+    def _evaluation(self, name: str, models: list[str]) -> Evaluation | Summary:
+        if not (arrays := self.archive.arrays):
+            protocol, variant = name.split(".")
+            return Summary.stored_in(self.archive, protocol=protocol, variant=variant)
+        return Evaluation(
+            arrays[f"{name}.y"],
+            arrays[f"{name}.fold"],
+            dict(zip(models, arrays[f"{name}.scores"], strict=True)),
+            dict(zip(models, arrays.get(f"{name}.thresholds", ()), strict=False)),
+        )
+
+    def without_rows(self) -> "Run":
+        """With every figure, and with no row's outcome or prediction. It has no fits to reuse."""
+        parts = defaultdict[str, dict](dict)
+        for key, evaluation in self.evaluations.items():
+            summary = evaluation.summary() if isinstance(evaluation, Evaluation) else evaluation
+            for name, table in summary.by_name().items():
+                parts[name][key] = table
+        tables = self.archive.tables | pack({name: stacked(tables) for name, tables in parts.items()})
+        tables.pop("patient_explanation", None)
+        meta = self.archive.meta | {"fits": {}, "counts": [self.rows, self.cases]}
+        return Run(Archive(KIND, meta, {}, tables, format=2))
 
     @classmethod
     def load(cls, source: Path | bytes) -> Self:
@@ -106,6 +103,11 @@ class Run:
         }
 
 
+def stacked(parts: Mapping[tuple[str, ...], pd.DataFrame]) -> pd.DataFrame:
+    """Tables by protocol and variant, as one with those columns."""
+    return pd.concat(parts, names=["protocol", "variant", None]).reset_index(level=["protocol", "variant"])
+
+
 @cache
-def shipped_run() -> Run:
-    return Run.load(MODELS / FILE_NAME)
+def shipped_run(folder: Path = MODELS) -> Run:
+    return Run.load(folder / FILE_NAME)

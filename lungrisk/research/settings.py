@@ -24,8 +24,8 @@ PROTOCOL_METHODS = {
 }
 TUNINGS = {"none": "None", "grid": "Grid search", "random": "Random search"}
 _NEVER_BY_DEFAULT = {learner.name for learner in MONOTONE_LEARNERS}
-#: The stack and the baseline that suit the survey, and those that suit any other cohort.
-FOR_THE_SURVEY, FOR_OTHERS = ("monotone", "always_cancer"), ("tree_stack", "prevalence")
+#: The stack and the baselines that suit the survey, and those that suit any other cohort.
+FOR_THE_SURVEY, FOR_OTHERS = ("monotone", "always_cancer"), ("tree_stack", "trees_lr", "prevalence")
 
 
 def default_models(is_survey: bool) -> tuple[str, ...]:

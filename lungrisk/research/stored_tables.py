@@ -13,8 +13,8 @@ class StoredTables:
     """Each field of a subclass is a table."""
 
     @classmethod
-    def stored_in(cls, archive: Archive) -> Self:
-        return cls(**{part.name: archive.table(part.name) for part in fields(cls)})
+    def stored_in(cls, archive: Archive, **where: str) -> Self:
+        return cls(**{part.name: archive.table(part.name, **where) for part in fields(cls)})
 
     def by_name(self) -> dict[str, pd.DataFrame]:
         tables = {part.name: getattr(self, part.name) for part in fields(self)}

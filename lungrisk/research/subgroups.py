@@ -4,19 +4,28 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from lungrisk.patients.questions import QUESTIONS
 from lungrisk.patients.schema import Feature
 from lungrisk.scoring.bundle import band_cuts
 
 _BAND_FOLDS = 10
 
 
-def by_sex_and_age(answers: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+def by_scan(answers: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    if (change := answers.get("nodule_change")) is None:
+        return {}
+    first = change == QUESTIONS["nodule_change"].levels.index("first scan")
+    return {"First scans": first, "Repeat scans": ~first & ~np.isnan(change)}
+
+
+def usual_subgroups(answers: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """By sex, age and kind of scan."""
     groups: dict[str, np.ndarray] = {}
     if (sex := answers.get("sex")) is not None:
         groups |= {"Female": sex == 0, "Male": sex == 1}
     if (age := answers.get("age")) is not None:
         groups |= {"Under 60": age < 60, "60 to 69": (age >= 60) & (age < 70), "70 or over": age >= 70}
-    return groups
+    return groups | by_scan(answers)
 
 
 def by_feature(feature: Feature, values: np.ndarray) -> dict[str, np.ndarray]:

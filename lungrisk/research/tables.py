@@ -1,16 +1,12 @@
 """The tables that are derived from a run's predictions, for the page and the command line alike."""
 
-import itertools
-from collections.abc import Iterable
-
-import numpy as np
 import pandas as pd
 
 from lungrisk.learning import metrics
-from lungrisk.learning.curves import threshold_curve
 from lungrisk.learning.topsis import topsis
+from lungrisk.research.evaluation import Evaluation, Summary
 from lungrisk.research.reported import REPORTED
-from lungrisk.research.run import Evaluation, Run
+from lungrisk.research.run import Run
 from lungrisk.research.settings import PROTOCOLS
 
 _STEPS = {
@@ -40,67 +36,16 @@ def leaderboard(run: Run, protocol: str, variant: str) -> pd.DataFrame:
     return pd.DataFrame(columns).sort_values("auc", ascending=False).reset_index(names="model")
 
 
-def _in_each_fold(evaluation: Evaluation, model: str) -> dict[str, np.ndarray]:
-    y, scores, thresholds = evaluation.y, evaluation.scores[model], evaluation.threshold(model)
-    folds = (evaluation.fold == fold for fold in range(evaluation.fold.max() + 1))
-    each = [metrics.classification(y[r], scores[r], np.ones((1, r.sum())), thresholds[r]) for r in folds]
-    return {name: np.concatenate([values[name] for values in each]) for name in metrics.METRICS}
-
-
-def per_fold(evaluation: Evaluation) -> pd.DataFrame:
-    """Every metric in every fold of the cross-validation."""
-    folds = np.arange(evaluation.fold.max() + 1)
-    values = [_in_each_fold(evaluation, model) for model in evaluation.scores]
-    names = {"model": np.repeat(list(evaluation.scores), len(folds)), "fold": np.tile(folds + 1, len(values))}
-    return pd.DataFrame(names | {m: np.concatenate([v[m] for v in values]) for m in metrics.METRICS})
-
-
-def fold_summary(evaluation: Evaluation) -> pd.DataFrame:
-    summary = per_fold(evaluation).drop(columns="fold").groupby("model", sort=False).agg(["mean", "std"])
+def fold_summary(evaluation: Evaluation | Summary) -> pd.DataFrame:
+    summary = evaluation.folds.drop(columns="fold").groupby("model", sort=False).agg(["mean", "std"])
     return summary.set_axis(
         [f"{metric}_{statistic}" for metric, statistic in summary.columns], axis=1
     ).reset_index()
 
 
-def fold_matrix(evaluation: Evaluation, metric: str) -> pd.DataFrame:
+def fold_matrix(evaluation: Evaluation | Summary, metric: str) -> pd.DataFrame:
     """(folds, models), without any fold in which the metric is undefined."""
-    return per_fold(evaluation).pivot(index="fold", columns="model", values=metric).dropna()
-
-
-def confusions(evaluation: Evaluation) -> pd.DataFrame:
-    weights = evaluation.tested[None].astype(float)
-    counts = [metrics.confusion(evaluation.y, evaluation.called(m), weights)[:, 0] for m in evaluation.scores]
-    columns = ["true_positive", "false_positive", "false_negative", "true_negative"]
-    return pd.DataFrame(counts, list(evaluation.scores), columns).astype(int).reset_index(names="model")
-
-
-def curves(evaluation: Evaluation, models: Iterable[str] | None = None) -> pd.DataFrame:
-    rows = evaluation.tested
-    parts = {
-        m: threshold_curve(evaluation.y[rows], evaluation.scores[m][rows])
-        for m in models or evaluation.scores
-    }
-    return pd.concat(parts, names=["model", None]).reset_index(level=0)
-
-
-def diversity(evaluation: Evaluation) -> pd.DataFrame:
-    """For each pair of models, Yule's Q and the correlation of their errors. Lower is more diverse."""
-    rows, names = evaluation.tested, np.array(list(evaluation.scores))
-    right = np.array(
-        [evaluation.called(model)[rows] == evaluation.y[rows] for model in evaluation.scores], float
-    )
-    both, neither, only_first = right @ right.T, (1 - right) @ (1 - right).T, right @ (1 - right).T
-    agree, disagree = both * neither, only_first * only_first.T
-    spread = np.sqrt(right.sum(axis=1) * (1 - right).sum(axis=1))
-    first, second = np.array(list(itertools.combinations(range(len(names)), 2)), int).reshape(-1, 2).T
-    return pd.DataFrame(
-        {
-            "model": names[first],
-            "other": names[second],
-            "q_statistic": metrics.ratio(agree - disagree, agree + disagree)[first, second],
-            "error_correlation": metrics.ratio(agree - disagree, np.outer(spread, spread))[first, second],
-        }
-    )
+    return evaluation.folds.pivot(index="fold", columns="model", values=metric).dropna()
 
 
 def leakage(run: Run, model: str) -> pd.DataFrame:

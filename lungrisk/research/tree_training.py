@@ -20,7 +20,7 @@ from lungrisk.progress import Progress, part, silent
 from lungrisk.research import tree_explanations
 from lungrisk.research.card import Card
 from lungrisk.research.protocols import honest_problem
-from lungrisk.research.subgroups import by_sex_and_age, held_out_bands
+from lungrisk.research.subgroups import held_out_bands, usual_subgroups
 from lungrisk.scoring.bundle import KIND, TreeBundle, band_cuts
 from lungrisk.scoring.published import PUBLISHED
 from lungrisk.scoring.trees.lime import bins_of
@@ -30,7 +30,7 @@ FOLDS = 5
 MOST_PROTOTYPES = 100
 #: Each prototype stands for at least this many patients.
 FEWEST_A_PROTOTYPE = 10
-_BASELINES = ("lr", "prevalence")
+_BASELINES = ("lr", "trees_lr", "prevalence")
 _FORMAT = 2
 
 
@@ -113,7 +113,7 @@ def train_tree_stack(cohort: Cohort, outcome: str, seed: int = 0, progress: Prog
         cohort.groups,
         thresholds,
         held_out_bands(cohort.y, risks[None], cohort.groups),
-        by_sex_and_age(dict(zip(cohort.names, cohort.X.T, strict=True))),
+        usual_subgroups(cohort.answers),
     )
     once = np.ones((1, len(cohort)))
     members = pd.DataFrame(

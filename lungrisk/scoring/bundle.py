@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -173,6 +173,12 @@ def load_bundle(folder: str | Path | None = None) -> Bundle:
     """The bundle in `folder`, or the one in use. It is read again only when its file changes."""
     path = Path(folder or paths.model_folder()) / FILE_NAME
     return _load(path, path.stat().st_mtime_ns if path.exists() else 0)
+
+
+@cache
+def nodule_bundle() -> TreeBundle:
+    """The stack that was trained on the National Lung Screening Trial."""
+    return TreeBundle(Archive.load(paths.NODULE_MODELS / FILE_NAME, KIND, _REMEDY))
 
 
 @lru_cache(maxsize=2)

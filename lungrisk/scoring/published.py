@@ -8,7 +8,7 @@ import numpy as np
 from lungrisk.patients.answers import Answers
 from lungrisk.patients.questions import QUESTIONS, SYMPTOM_FIELDS
 from lungrisk.patients.schema import Feature
-from lungrisk.scoring import plco
+from lungrisk.scoring import brock, plco
 from lungrisk.scoring.chance import chance
 from lungrisk.scoring.model import RiskModel
 
@@ -85,4 +85,14 @@ PLCO = Formula(
     plco.six_year_risk,
     _plco_as_member,
 )
-PUBLISHED = {formula.name: formula for formula in (CHANCE, PLCO)}
+BROCK = Formula(
+    "brock",
+    "Brock’s model",
+    "ever-smokers with a nodule on a first screening scan",
+    0.1,
+    _features(*brock.INPUTS),
+    (("age",), ("nodule_mm",)),
+    lambda answers: brock.risk(answers).value,
+    lambda answers: brock.risk(answers).value,
+)
+PUBLISHED = {formula.name: formula for formula in (CHANCE, PLCO, BROCK)}

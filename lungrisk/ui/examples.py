@@ -1,8 +1,10 @@
 """Invented patients for a demonstration."""
 
-from lungrisk.patients.questions import QUESTIONS, SCREENING
+from lungrisk.patients.questions import NODULE, QUESTIONS, SCREENING
 
-_ALL_NO = {name: "no" for name, q in QUESTIONS.items() if q.kind == "yes_no" and q.group != SCREENING}
+_ALL_NO = {
+    name: "no" for name, q in QUESTIONS.items() if q.kind == "yes_no" and q.group not in (SCREENING, NODULE)
+}
 
 
 def _patient(sex: str, age: int, *yes: str, **others: object) -> dict[str, object]:
@@ -25,6 +27,14 @@ EXAMPLES = {
     "Well ex-smoker": _patient(
         "M", 68, "ever_smoked", "alcohol", "yellow_fingers", cigarettes_per_day=20, years_smoked=40,
         years_quit=8, education=2, bmi=26, family_lung_cancer="yes"),
+    "Nodule on screening": _patient(
+        "M", 66, *_SMOKES, "nodule", "nodule_upper_lobe", "emphysema", "copd", cigarettes_per_day=20, years_smoked=45,
+        nodule_setting="screening", nodule_mm=9, nodule_short_mm=8, nodule_type="solid", nodule_change="growing",
+        nodule_count=1, nodule_spiculated="no", family_lung_cancer="no"),
+    "Nodule found by chance": _patient(
+        "F", 54, "nodule", nodule_setting="incidental", nodule_mm=8, nodule_short_mm=6, nodule_type="solid",
+        nodule_change="first scan", nodule_count=1, nodule_spiculated="no", nodule_upper_lobe="no", emphysema="no",
+        family_lung_cancer="no"),
 }
 LIST_ONLY_EXAMPLES = (
     {"sex": "F", "age": 58, "coughing": "yes", "fatigue": "no", "allergy": "no"},

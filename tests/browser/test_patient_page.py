@@ -241,7 +241,7 @@ def test_an_example_is_marked_and_asks_before_it_replaces_answers(visit):
         expect(page.get_by_role("dialog")).to_have_count(0)
         example(page, name)
         expect(figure(page, "score")).to_have_text(f"{assess(patient).score:.0f}")
-        expect(figure(page, "score")).to_be_in_viewport()
+        expect(figure(page, "nodule" if "Nodule" in name else "score")).to_be_in_viewport()
     answer(page, coughing="Yes")
     go_to(page, "Model", "Model card")
     go_to(page, "Clinic", "Patient")

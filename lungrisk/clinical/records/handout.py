@@ -18,6 +18,7 @@ _INVESTIGATE = (
     "Losing weight or appetite has many causes, and cancer is one. Your clinician advises an examination and "
     "urgent tests to find the cause."
 )
+_NODULE_PLAN = "It needs a plan. Ask your clinician what the next step is, and when."
 _COME_BACK = (
     "•  you cough up blood",
     "•  a cough, breathlessness, chest pain or tiredness is new or worse",
@@ -55,15 +56,18 @@ def _next_steps(advice: Advice, answers: Mapping[str, float]) -> list[str]:
         steps.append("Coughing up blood always needs a cause found. Agree a review, even if it stops.")
     if answers["normal_xray"] == 1:
         steps.append("Your X-ray was normal, but an X-ray can miss lung cancer.")
-        if advice.action == Action.REVIEW:
+        if advice.action == Action.REVIEW and actions:
             steps.append("Agree a review. If you are no better by then, you may need a scan or a specialist.")
+    if nodule := advice.nodule:
+        plan = nodule.step.plainly if nodule.step else _NODULE_PLAN
+        steps.append(f"Your CT scan shows a spot in the lung, called a nodule. {plan}")
     if set(advice.unasked) & set(SYMPTOM_FIELDS):
         steps.append(
             "Not every symptom was asked about. Tell your clinician now if you have any of those below."
         )
     if advice.unclear:
         steps.append("Some of your answers need checking with your clinician, and may change this plan.")
-    elif not actions:
+    elif advice.action == Action.NONE:
         steps.append(
             "The answers given so far do not call for an urgent test. That does not rule out cancer."
         )
@@ -73,7 +77,7 @@ def _next_steps(advice: Advice, answers: Mapping[str, float]) -> list[str]:
 def _deadline(record: Record) -> str:
     day = record.review_by
     by = f"{day.day} {day:%B %Y}" if day else "______________________"
-    if record.assessment.action in (Action.NONE, Action.REVIEW):
+    if record.assessment.action in (Action.NONE, Action.REVIEW) and not record.assessment.nodule:
         return f"If any symptom is still there, come back by {by}."
     return f"If you have had no appointment or result, or are no better, come back by {by}."
 

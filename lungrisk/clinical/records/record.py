@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lungrisk import __version__
-from lungrisk.clinical import advice
 from lungrisk.clinical.assessment import DISCLAIMER, Assessment
-from lungrisk.clinical.results.types import Bars, Figure, Result
+from lungrisk.clinical.results.explanation import Bars
+from lungrisk.clinical.results.types import Figure, Result
 from lungrisk.clinical.wording import sentence
-from lungrisk.patients.questions import SCREENING
+from lungrisk.patients.questions import NODULE, SCREENING
 from lungrisk.patients.values import listed
 
 MAX_REFERENCE = 80
@@ -68,7 +68,7 @@ class Record:
         """The advice, each model's result, and then the answers."""
         given = self.assessment.advice
         review = f"Review by {self.review_by}." if self.review_by else ""
-        lines = [*given.reasons, given.still_to_ask, *given.notes, review, advice.SOURCE]
+        lines = [*given.reasons, given.still_to_ask, *given.notes, review, given.source]
         return [
             Section("Advice", [f"{given.headline}."], list(filter(None, lines))),
             *map(_section, self.assessment.results),
@@ -84,11 +84,12 @@ class Record:
             for n, value in answers.items()
             if n not in ticked and not math.isnan(value)
         ]
+        not_asked = [SCREENING] if self.assessment.nodule else [SCREENING, NODULE]
         groups = {
             "Yes": [name for name, value in ticked.items() if value == 1],
             "No": [name for name, value in ticked.items() if value == 0],
             "Unknown": [
-                n for n, value in ticked.items() if math.isnan(value) and schema[n].group != SCREENING
+                n for n, value in ticked.items() if math.isnan(value) and schema[n].group not in not_asked
             ],
         }
         return [

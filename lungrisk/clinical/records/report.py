@@ -4,7 +4,7 @@ import math
 
 from lungrisk.clinical.records.paper import Paper, one_page
 from lungrisk.clinical.records.record import Record
-from lungrisk.clinical.results.types import Bars
+from lungrisk.clinical.results.explanation import Bars
 from lungrisk.points import LOWERS, RAISES
 
 #: In millimetres: the widths of a bar's label, its figure and the bar. Two of these fill the page.

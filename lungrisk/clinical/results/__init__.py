@@ -2,7 +2,8 @@
 
 from lungrisk.clinical.results.chance import ChanceModel
 from lungrisk.clinical.results.fitted import FittedModel
+from lungrisk.clinical.results.nodule import NoduleModel
 from lungrisk.clinical.results.screening import ScreeningModel
 from lungrisk.clinical.results.types import Model
 
-MODELS: tuple[type[Model], ...] = (ChanceModel, ScreeningModel, FittedModel)
+MODELS: tuple[type[Model], ...] = (ChanceModel, ScreeningModel, NoduleModel, FittedModel)

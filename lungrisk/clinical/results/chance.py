@@ -6,10 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from lungrisk.clinical.results.explanation import Bar, Bars
 from lungrisk.clinical.results.screening import screening_leads
 from lungrisk.clinical.results.types import (
-    Bar,
-    Bars,
     Figure,
     Model,
     Place,
@@ -35,7 +34,7 @@ LEFT_OUT = (
     "finger_clubbing", "lymphadenopathy", "chest_signs", "thrombocytosis", "recurrent_chest_infection",
     "asbestos", "personal_cancer",
 )  # fmt: skip
-_NEEDED = ("age", "sex", "smoking", "ever_smoked", "copd", "suspicious_xray", *SYMPTOM_FIELDS)
+_NEEDED = ("age", "sex", "smoking", "ever_smoked", "copd", "suspicious_xray", "nodule", *SYMPTOM_FIELDS)
 _TITLE = "Chance of lung cancer within 12 months"
 _SOURCE = "Assembled from published UK primary-care cohorts; not validated on patients. See the model card."
 _BEFORE_XRAY = "This is the chance before the normal X-ray."
@@ -54,6 +53,7 @@ class ChanceModel(Model):
         )
         return {
             "Withheld: with a suspicious X-ray it would falsely reassure.": a["suspicious_xray"] == 1,
+            "Withheld: with a nodule it would falsely reassure.": a["nodule"] == 1,
             f"There is no figure under {ADULT}.": a["age"] < ADULT,
             "Withheld: an answer that it needs was not understood.": self.patients.doubtful(_NEEDED)
             | (amount_in_doubt & (a["smoking"] != 0)),
@@ -112,7 +112,7 @@ class ChanceModel(Model):
         return amount if amount.startswith(_JUST_UNDER) else f"about {amount}"
 
     def result(self) -> Result | None:
-        if screening_leads(self.answers, self.referrals)[0]:
+        if screening_leads(self.answers, self.referrals)[0] or self.answers["nodule"][0] == 1:
             return None
         if withheld := applying(self._withheld):
             return Result("chance", _TITLE, Place.LEADING, notes=withheld[:1])
@@ -136,7 +136,7 @@ class ChanceModel(Model):
             _SOURCE,
             Scale(low, estimate, high, THRESHOLD, f"NICE’s {THRESHOLD:.0%}"),
             self._bars(),
-            {Topic.FIGURE: self._for_the_patient(text)},
+            handout={Topic.FIGURE: self._for_the_patient(text)},
         )
 
     def _verdict(self, estimate: float, high: float) -> str:

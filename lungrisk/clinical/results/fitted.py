@@ -1,14 +1,14 @@
 """The bundle's model: the paper's stacking score, which is never a probability, or a site's own stacking risk."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from lungrisk.clinical.results.explanation import Bar, Bars, Explanation
 from lungrisk.clinical.results.types import (
-    Bar,
-    Bars,
     Figure,
     Model,
     Place,
@@ -17,19 +17,19 @@ from lungrisk.clinical.results.types import (
     Topic,
     applying,
 )
-from lungrisk.clinical.wording import frequency, people
-from lungrisk.patients.questions import QUESTIONS, SURVEY_ONLY
+from lungrisk.clinical.wording import frequency, people, percent
+from lungrisk.patients.questions import NODULE, QUESTIONS, SURVEY_ONLY
 from lungrisk.patients.values import listed
 from lungrisk.points import signed
 from lungrisk.scoring.bundle import BANDS, Scores, TreeBundle
 from lungrisk.scoring.model import Change
 
-_MOST_BARS = 16
+_MOST_CHANGES = 30
 #: The answers that bear on lung cancer, and that a model may not have been given.
 _TELLING = [
     name
     for name, question in QUESTIONS.items()
-    if question.group != SURVEY_ONLY
+    if question.group not in (SURVEY_ONLY, NODULE)
     and (question.kind == "yes_no" or name in ("cigarettes_per_day", "pack_years"))
 ]
 
@@ -49,10 +49,6 @@ class FittedModel(Model):
     def scores(self) -> Scores:
         return self.bundle.score(self._X)
 
-    @cached_property
-    def _lime(self) -> np.ndarray:
-        return self.bundle.model.lime(self._X)
-
     def _spread(self, values: np.ndarray, blank: Any = np.nan) -> np.ndarray:
         column = np.full(len(self.scored), blank)
         column[self.scored] = values
@@ -71,7 +67,7 @@ class FittedModel(Model):
         digits = 6 if model.is_probability else 4
         return {
             f"{method}_{feature.name}": self._spread(column.round(digits))
-            for method, values in (("lime", self._lime), ("shap", model.shapley(self._X)))
+            for method, values in (("lime", model.lime(self._X)), ("shap", model.shapley(self._X)))
             for feature, column in zip(model.inputs, values.T, strict=True)
         }
 
@@ -88,23 +84,29 @@ class FittedModel(Model):
         remarks |= {text: rows & self.scored for text, rows in model.unfamiliar(self.answers).items()}
         return {f"score: {text}": rows for text, rows in remarks.items()}
 
-    def _by_field(self, values: np.ndarray) -> dict[str, float]:
-        pairs = zip(self.bundle.model.inputs, values[0].tolist(), strict=True)
-        return dict(
-            sorted(((f.name, v) for f, v in pairs if not math.isnan(v)), key=lambda pair: -abs(pair[1]))
-        )
-
-    def lime(self) -> dict[str, float]:
-        return self._by_field(self._lime) if self.scored[0] else {}
-
-    def lime_fit(self) -> float | None:
-        return self.bundle.model.lime_fit(self._X[0]) if self.scored[0] else None
-
-    def shap(self) -> dict[str, float]:
-        return self._by_field(self.bundle.model.shapley(self._X)) if self.scored[0] else {}
+    @cached_property
+    def explanation(self) -> Explanation | None:
+        """For the first patient."""
+        return Explanation(self.bundle, self._X[0], self._what_if_bars) if self.scored[0] else None
 
     def what_if(self) -> list[Change]:
         return self.bundle.model.what_if(self.answers) if self.scored[0] else []
+
+    def _what_if_bars(self) -> Bars:
+        schema, own = self.bundle.schema, self.patients.first()
+        moved = "risk" if self.bundle.model.is_probability else "score"
+        return Bars(
+            f"The points, out of 100, by which the {moved} moves if one answer differs. It is no benefit or harm of "
+            "changing anything.",
+            [
+                Bar(
+                    f"{schema[name].labelled(own[name])} → {schema[name].in_words(answer)}",
+                    points,
+                    signed(points),
+                )
+                for name, answer, _, points in self.what_if()[:_MOST_CHANGES]
+            ],
+        )
 
     def result(self) -> Result:
         bundle = self.bundle
@@ -113,22 +115,25 @@ class FittedModel(Model):
             if bundle.model.is_probability
             else f"The {bundle.noun}’s model: stacking score"
         )
-        if not self.scored[0]:
+        if not self.explanation:
             in_doubt = self.patients.doubtful(bundle.model.names)[0]
             note = "Withheld: an answer that it needs was not understood." if in_doubt else self._not_covered
             return Result("score", title, Place.SCORE, notes=[note])
         a, notes = self.patients.first(), applying(bundle.model.unfamiliar(self.answers))
-        # Knowing that the patient smokes now, it knows that they have ever smoked.
+        # A yes to the second, or a size, tells it the first.
+        implied = {"ever_smoked": "smoking", "nodule": "nodule_mm"}
         seen = {
             *bundle.model.names,
-            *(["ever_smoked"] if a["smoking"] == 1 and "smoking" in bundle.model.names else []),
+            *(n for n, by in implied.items() if a[by] > 0 and by in bundle.model.names),
         }
         if unseen := [name for name in _TELLING if a[name] > 0 and name not in seen]:
             notes.insert(0, f"It cannot see these answers: {listed(unseen)}.")
         unknown = [name for name in bundle.model.names if math.isnan(a[name])]
         if isinstance(bundle, TreeBundle):
-            return self._risk(title, bundle, notes, unknown)
-        return self._score(title, notes, unknown)
+            result = self._risk(title, bundle, notes, unknown)
+        else:
+            result = self._score(title, notes, unknown)
+        return replace(result, bars=self.explanation.lime_bars, explanation=self.explanation)
 
     def _score(self, title: str, notes: list[str], unknown: list[str]) -> Result:
         bundle, (score, lowest, highest) = self.bundle, (f"{part[0]:.0f}" for part in self.scores[:3])
@@ -139,26 +144,21 @@ class FittedModel(Model):
             )
         meaning = f"Not a chance of cancer: it is likeness to the cases in a {bundle.people:,}-person {bundle.noun}."
         figure = Figure("", score if lowest == highest else f"{lowest} to {highest}", "points, from 0 to 100")
-        caption = (
-            "LIME: the points by which each answer, instead of another, moves the score of similar patients "
-            f"(local fit: R² {self.lime_fit():.2f})."
-        )
-        return Result("score", title, Place.SCORE, [figure], [meaning], notes, bars=self._bars(caption, 1))
+        return Result("score", title, Place.SCORE, [figure], [meaning], notes)
 
     def _risk(self, title: str, bundle: TreeBundle, notes: list[str], unknown: list[str]) -> Result:
         risk, lowest, highest = (float(part[0]) / 100 for part in self.scores[:3])
         if unknown:
-            span = f"With them it could be from about {_percent(lowest)} to {_percent(highest)}."
+            span = f"With them it could be from about {percent(lowest)} to {percent(highest)}."
             notes.append(f"Unanswered: {listed(unknown, bundle.schema)}. {span}")
         population = (
             f"For patients like those of its {bundle.people:,}-row cohort, where "
-            f"{_percent(bundle.cases / bundle.people)} had the outcome “{bundle.outcome}”."
+            f"{percent(bundle.cases / bundle.people)} had the outcome “{bundle.outcome}”."
         )
         prediction = Prediction(
             risk, None, bundle.outcome, f"A site’s tree stack, model {bundle.version}. {population}", notes
         )
-        figure = Figure("", _percent(risk), frequency(risk), prediction, people(risk))
-        caption = "LIME: how far each answer, instead of another, moves the log-odds of similar patients."
+        figure = Figure("", percent(risk), frequency(risk), prediction, people(risk))
         for_the_patient = [
             f"Your clinic’s own model, from its past patients, puts your chance at {frequency(risk)}."
         ]
@@ -172,16 +172,5 @@ class FittedModel(Model):
             [population],
             notes,
             "Cross-validated within that cohort; see the model card. It never overrides the advice.",
-            bars=self._bars(caption, 2),
             handout={Topic.FIGURE: for_the_patient},
         )
-
-    def _bars(self, caption: str, digits: int) -> Bars:
-        model, x = self.bundle.model, self._X[0]
-        labels = {feature.name: model.lime_label(c, float(x[c])) for c, feature in enumerate(model.inputs)}
-        weights = list(self.lime().items())[:_MOST_BARS]
-        return Bars(caption, [Bar(labels[name], weight, signed(weight, digits)) for name, weight in weights])
-
-
-def _percent(probability: float) -> str:
-    return f"{probability:.1%}" if probability >= 0.001 else "under 0.1%"

@@ -205,7 +205,9 @@ class ScreeningModel(Model):
         reason = ", ".join(text for name, text in facts.items() if held.get(name) == verdict)
         return Eligibility(programme.name, bool(verdict), reason)
 
-    def result(self) -> Result:
+    def result(self) -> Result | None:
+        if self.answers["nodule"][0] == 1:
+            return None
         if not (found := self.summary):
             unknown = math.isnan(self.answers["ever_smoked"][0])
             note = "It depends on whether the patient has ever smoked." if unknown else _NEVER_SMOKED

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lungrisk.clinical.referral import Referrals
+from lungrisk.clinical.results.explanation import Bars, Explanation
 from lungrisk.patients.answers import Patients
 from lungrisk.scoring.bundle import Bundle
 
@@ -47,18 +48,6 @@ class Figure:
     people: tuple[int, int] | None = None
 
 
-class Bar(NamedTuple):
-    label: str
-    #: Signed: above zero it raises the figure.
-    length: float
-    text: str
-
-
-class Bars(NamedTuple):
-    caption: str
-    bars: list[Bar]
-
-
 class Place(IntEnum):
     """The order of the results."""
 
@@ -89,6 +78,8 @@ class Result:
     source: str = ""
     scale: Scale | None = None
     bars: Bars | None = None
+    #: Of a fitted model. `bars` are then its LIME bars.
+    explanation: Explanation | None = None
     #: In plain words, for the patient.
     handout: dict[Topic, list[str]] = field(default_factory=dict)
 

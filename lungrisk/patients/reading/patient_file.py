@@ -197,7 +197,7 @@ class _Gathered:
         for name, values in read.values.items():
             if (in_doubt := values == DOUBT).any():
                 self.doubt(name, in_doubt[column.position])
-            is_number = isinstance(role, Number) and name == role.feature.name
+            is_number = isinstance(role, Number) and name in role.fields
             known = np.where(in_doubt, np.nan, values).astype(float if is_number else np.float32)
             self._combine(name, header, known[column.position])
 

@@ -11,6 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from lungrisk.patients.nodules import axes
 from lungrisk.patients.reading import dates, words
 from lungrisk.patients.reading.reading import UNCLEAR, UNKNOWN, ColumnReading
 from lungrisk.patients.schema import OWN, Feature
@@ -105,9 +106,8 @@ class Number(Role):
         return f"{number:.15g}"
 
     def _plain(self, text: str) -> float | None:
-        levels = [level.lower() for level in self.feature.levels]
-        if text in levels:
-            return self.feature.limits[0] + levels.index(text)
+        if level := self.feature.level_named(text):
+            return self.feature.limits[0] + self.feature.levels.index(level)
         if self.feature.group == OWN:  # A laboratory writes "<5" for a value at its limit.
             text = text.lstrip("<>≤≥= ")
         if self.feature.unit:
@@ -124,6 +124,21 @@ class Number(Role):
         if number is None or math.isnan(value := float(tidied(self.feature, number))):
             return super().meaning(answer)
         return {self.feature.name: value}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Size(Number):
+    """A length in millimetres or centimetres. It may give as many axes as it has fields, as in "8 x 6 mm"."""
+
+    def _answer(self, text: str, how: ColumnReading, on: datetime.date) -> str | None:
+        answer = " x ".join(f"{length:.15g}" for length in axes(text))
+        return answer if self.takes(answer) else None
+
+    def meaning(self, answer: str) -> Meaning:
+        lengths = axes(answer)
+        if not 0 < len(lengths) <= len(self.fields) or math.isnan(tidied(self.feature, lengths[0])):
+            return Role.meaning(self, answer)
+        return dict(zip(self.fields, lengths, strict=False))
 
 
 def age_from_birth(text: str, how: ColumnReading, on: datetime.date) -> float | None:

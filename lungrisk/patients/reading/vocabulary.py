@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+from lungrisk.patients.nodules import SIZES
 from lungrisk.patients.questions import OUTCOME, QUESTIONS, SYMPTOMS
 from lungrisk.patients.reading import roles, words
 from lungrisk.patients.reading.headers import Spellings
-from lungrisk.patients.reading.roles import Choice, Listing, Meaning, Number, Role
+from lungrisk.patients.reading.roles import Choice, Listing, Meaning, Number, Role, Size
 from lungrisk.patients.schema import OTHER, OWN, Feature, Schema
 from lungrisk.patients.values import expected
 
@@ -40,6 +41,9 @@ def _is_another_level(text: str, levels: Iterable[str]) -> bool:
 def role_of(feature: Feature) -> Role:
     name = feature.name
     common: dict[str, Any] = {"name": name, "label": feature.label, "spellings": feature.spellings}
+    if name in SIZES:
+        fields = SIZES[:2] if name == "nodule_mm" else (name,)
+        return Size(**common, fields=fields, feature=feature, expected="a size in mm or cm, up to 200 mm")
     if feature.kind == "number":
         return Number(
             **common,
@@ -55,6 +59,7 @@ def role_of(feature: Feature) -> Role:
             choices={level: {name: number} for number, level in enumerate(feature.levels)},
             choose=lambda text: (
                 levels.get(text.rstrip("."))
+                or feature.level_named(text)
                 or (levels.get(OTHER) if _is_another_level(text, levels) else None)
             ),
             expected=expected(feature),

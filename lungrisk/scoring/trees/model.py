@@ -1,7 +1,8 @@
 """A site's tree stack as a risk model."""
 
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -87,6 +88,31 @@ class TreeStack(ExplainedModel):
                 np.max([value[rows], *ends], axis=0),
             )
         return Span(value, lowest, highest)
+
+    def allowed(self, answers: Mapping[str, float], limits: Mapping[str, tuple[float, float]]) -> list[float]:
+        """One patient's lowest and highest risk over every way of giving their unknown answers.
+
+        `span` is quicker, and leaves out interactions. This is for a model with few features that have no direction,
+        and whose numbers among those are counts. `limits` are those of any number that another answer bounds.
+        """
+        ends = []
+        for side, end in ((0, np.min), (1, np.max)):
+            options: list[Sequence[float]] = []
+            for feature, bins in zip(self.features, self.bins, strict=False):
+                low, high = limits.get(feature.name, (bins[0].low, bins[-2].high))
+                if not math.isnan(answers[feature.name]):
+                    options.append([answers[feature.name]])
+                elif feature.direction:
+                    options.append([(low, high)[:: feature.direction][side]])
+                else:
+                    options.append(range(max(int(low), feature.is_count), int(high) + 1))
+            ends.append(
+                float(
+                    end(self._percent(self._with_published(np.array([*itertools.product(*options)], float))))
+                )
+                / 100
+            )
+        return ends
 
     def predict(self, answers: Answers) -> np.ndarray:
         return np.where(self.covers(answers), self._percent(self.matrix(answers)) / 100, np.nan)

@@ -4,6 +4,7 @@ import streamlit as st
 
 from lungrisk.learning.learners import TREE_LEARNERS
 from lungrisk.learning.metrics import METRICS
+from lungrisk.patients.schema import Feature
 from lungrisk.research.bundle_card import card_tables, members_of
 from lungrisk.research.card import LABELS
 from lungrisk.research.verdicts import verdicts
@@ -50,6 +51,14 @@ def summary(bundle: Bundle) -> None:
     )
 
 
+def _levels_marked(feature: Feature, direction: int) -> list[str]:
+    return [
+        level
+        for level, own in zip(feature.levels, feature.level_directions, strict=False)
+        if own == direction
+    ]
+
+
 def _how_it_was_made(bundle: Bundle) -> list[str]:
     meta = bundle.archive.meta
     if isinstance(bundle, TreeBundle):
@@ -62,6 +71,11 @@ def _how_it_was_made(bundle: Bundle) -> list[str]:
                 plain(f"More of these {words} the risk: {names}.")
                 for words, names in directions.items()
                 if names
+            ),
+            *(
+                f"{feature.label}: {' or '.join(raising)} never gives a lower risk than {' or '.join(lowering)}."
+                for feature in bundle.model.features
+                if (raising := _levels_marked(feature, 1)) and (lowering := _levels_marked(feature, -1))
             ),
             f"It is evaluated by {meta['folds']}-fold cross-validation. One patient's rows share a fold, and the filling "
             "of blanks, the members and their weights see training rows only.",

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from lungrisk.clinical.results.types import Bar, Bars
+from lungrisk.clinical.results.explanation import Bar, Bars
 from lungrisk.patients.values import labelled
 from lungrisk.points import signed
 from lungrisk.ui.charts import chart, heading, table

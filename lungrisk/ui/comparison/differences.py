@@ -66,7 +66,7 @@ def significance(view: View) -> None:
 
 def diversity(view: View) -> None:
     models = view.pick_models("diversity_models", [learner.name for learner in SELECTED])
-    pairs = tables.diversity(view.evaluation)
+    pairs = view.evaluation.diversity
     if pairs.empty:
         st.info("This needs at least two models.")
         return

@@ -1,5 +1,6 @@
 """The tabs on how well each model does."""
 
+import numpy as np
 import streamlit as st
 
 from lungrisk.learning.metrics import BEST_AT_ONE, LOWER_IS_BETTER, METRICS
@@ -54,7 +55,7 @@ def leakage(view: View) -> None:
         steps,
         "leakage",
     )
-    share = view.run.outcomes.mean()
+    share = view.run.cases / view.run.rows
     st.markdown(
         f"On real patients, always answering “{'cancer' if share > 0.5 else 'no cancer'}” has an accuracy of {max(share, 1 - share):.3f}."
     )
@@ -72,7 +73,7 @@ def leakage(view: View) -> None:
 def folds(view: View) -> None:
     with st.container(horizontal=True):
         model, metric = view.pick_model("Model", "folds_model"), pick_metric("folds_metric")
-    every, summary = tables.per_fold(view.evaluation), tables.fold_summary(view.evaluation)
+    every, summary = view.evaluation.folds, tables.fold_summary(view.evaluation)
     own = summary.set_index("model").loc[model]
     chart(
         f"{METRICS[metric]} in each fold",
@@ -81,11 +82,12 @@ def folds(view: View) -> None:
         view.stamped(every),
         "folds",
     )
-    confusions = tables.confusions(view.evaluation)
+    confusions = view.evaluation.confusion
+    *counts, threshold = confusions.set_index("model").loc[model]
     chart(
         "Confusion matrix",
-        f"The diagonal holds the rows classed correctly, at a threshold of {view.evaluation.threshold(model).mean():.2g}.",
-        confusion(confusions.set_index("model").loc[model].to_numpy()),
+        f"The diagonal holds the rows classed correctly, at a threshold of {threshold:.2g}.",
+        confusion(np.array(counts)),
         view.stamped(confusions),
         "confusion",
     )
@@ -105,9 +107,8 @@ def folds(view: View) -> None:
 
 
 def curves(view: View) -> None:
-    points = tables.curves(
-        view.evaluation, view.pick_models("curves_models", ["lr", "stacking", "monotone", "tree_stack"])
-    )
+    models = view.pick_models("curves_models", ["lr", "stacking", "monotone", "tree_stack", "brock"])
+    points = view.evaluation.curves[view.evaluation.curves["model"].isin(models)]
     curve_charts(view.named(points), "model", view.stamped(points))
 
 

@@ -7,7 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from lungrisk.learning.metrics import METRICS
-from lungrisk.research.run import Evaluation, Run
+from lungrisk.research.evaluation import Evaluation, Summary
+from lungrisk.research.run import Run
 from lungrisk.research.settings import PROTOCOL_METHODS, PROTOCOLS
 
 
@@ -18,7 +19,7 @@ class View:
     variant: str
 
     @property
-    def evaluation(self) -> Evaluation:
+    def evaluation(self) -> Evaluation | Summary:
         return self.run.evaluations[self.protocol, self.variant]
 
     def named(self, table: pd.DataFrame) -> pd.DataFrame:
@@ -31,12 +32,12 @@ class View:
         return table.assign(**where)[[*where, *(column for column in table if column not in where)]]
 
     def pick_model(self, label: str, key: str, preferred: str = "stacking") -> str:
-        models = list(self.evaluation.scores)
+        models = self.evaluation.models
         first = models.index(preferred) if preferred in models else 0
         return st.selectbox(label, models, first, self.run.labels.__getitem__, key=key, width=300)
 
     def pick_models(self, key: str, preferred: list[str]) -> list[str]:
-        models = list(self.evaluation.scores)
+        models = self.evaluation.models
         default = [name for name in preferred if name in models]
         default = default if len(default) > 1 else models[:5]
         return st.multiselect("Models", models, default, self.run.labels.__getitem__, key=key) or default

@@ -85,7 +85,10 @@ def swarm(
         "zeroline": False,
     }
     # To fit the margins itself, Plotly would draw every point twice.
-    fixed, margin = {"automargin": False}, {"l": 160, "r": 10, "t": 44, "b": 64}
+    fixed, margin = (
+        {"automargin": False},
+        {"l": min(20 + 7 * max(map(len, labels)), 240), "r": 10, "t": 44, "b": 64},
+    )
     return figure(
         traces,
         rows_high(len(labels), 34),

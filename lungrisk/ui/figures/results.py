@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from lungrisk.clinical.advice import SOURCE, Advice
+from lungrisk.clinical.advice import Advice
 from lungrisk.clinical.referral import ACTIONS, Action
-from lungrisk.clinical.results.types import Bars, Figure, Result, Scale
+from lungrisk.clinical.results.explanation import Bars
+from lungrisk.clinical.results.types import Figure, Result, Scale
 from lungrisk.clinical.wording import sentence
 from lungrisk.points import LOWERS, RAISES
 
@@ -27,10 +28,11 @@ def advice_html(advice: Advice, faults: Sequence[str] = ()) -> str:
     reasons = "".join(f"<li>{escape(reason)}</li>" for reason in advice.reasons)
     notes = [escape(" ".join(advice.notes)), *(f"<b>{escape(fault)}</b>" for fault in faults)]
     body = "".join(f'<p class="note">{note}</p>' for note in notes if note)
+    tone = max(advice.action, Action.REVIEW if advice.unclear else Action.NONE, key=ACTIONS.index)
     return _advice_box(
-        max(advice.action, Action.REVIEW if advice.unclear else Action.NONE, key=ACTIONS.index),
+        Action.REFER if advice.nodule and advice.nodule.is_urgent else tone,
         advice.headline,
-        f'{reasons and f"<ul>{reasons}</ul>"}{body}<p class="source">{escape(advice.still_to_ask)} {escape(SOURCE)}</p>',
+        f'{reasons and f"<ul>{reasons}</ul>"}{body}<p class="source">{escape(advice.still_to_ask)} {escape(advice.source)}</p>',
     )
 
 

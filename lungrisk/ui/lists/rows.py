@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from lungrisk.clinical.referral import referrals
-from lungrisk.clinical.results import ChanceModel
+from lungrisk.clinical.results import ChanceModel, NoduleModel
 from lungrisk.clinical.wording import frequency
 from lungrisk.patients.reading import PatientFile
 from lungrisk.patients.reading.headers import tokens
@@ -27,7 +27,7 @@ WORDS = {
     "none": "No criterion met",
 }
 _STYLE = Path(__file__).with_suffix(".css").read_text("utf-8")
-_HEAD = "<span>Advice</span><span>Patient</span><span>Chance in 12 months</span><span>Why</span>"
+_HEAD = "<span>Advice</span><span>Patient</span><span>Chance of lung cancer</span><span>Why</span>"
 _NAMES = {"name", "surname", "forename", "forenames", "firstname", "lastname"}
 _NOT_THE_PATIENTS = {"gp", "doctor", "clinician", "practice", "site", "clinic", "ward", "drug", "user"}
 _MOST_OTHERS = 3
@@ -62,7 +62,8 @@ def show(
     file: PatientFile, bundle: Bundle, results: pd.DataFrame, positions: np.ndarray, is_example: bool
 ) -> None:
     patients = file.patients.take(positions)
-    chances = ChanceModel(patients, referrals(patients), bundle)
+    found = referrals(patients)
+    chances, nodules = ChanceModel(patients, found, bundle), NoduleModel(patients, found, bundle).texts()
     with st.container(gap=None):
         st.html(f'<style>{_STYLE}</style><div class="row head">{_HEAD}</div>')
         for place, position in enumerate(positions.tolist()):
@@ -74,14 +75,20 @@ def show(
             problem = result["problem"] and f"<small><b>{escape(result['problem'])}.</b></small>"
             why = "".join(
                 f"<small>{escape(line)}</small>"
-                for line in [result["reason"], *_details(result, bundle.model.is_probability)]
+                for line in [
+                    result["reason"],
+                    result["nodule_next_step"],
+                    *_details(result, bundle.model.is_probability),
+                ]
                 if line
             )
+            chance, meaning = nodules[place] or (chances.text(place), "within 12 months")
+            figure = f"{chance}<small>{meaning}</small>" if chance else "withheld"
             with st.container(gap=None, key=f"row_{number}"):
                 st.html(
                     f'<div class="row"><span class="action {result["action"]}">{WORDS[result["action"]]}</span>'
                     f"<span><b>{escape(title)}</b><small>{about}</small><small>{escape(others)}</small></span>"
-                    f"<span>{chances.text(place) or 'withheld'}</span><span>{problem}{why}</span></div>"
+                    f"<span>{figure}</span><span>{problem}{why}</span></div>"
                 )
                 if st.button(f"Open row {number}", f"open_{number}"):
                     origin = f"Opened from row {number} of the list" + (f": {name}." if name else ".")

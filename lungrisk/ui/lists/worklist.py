@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from lungrisk.clinical.worklist import PRIORITIES, assess_file, beside, worklist_order
+from lungrisk.clinical.worklist import PRIORITIES, assess_file, beside, chances, worklist_order
 from lungrisk.patients.reading import PatientFile
 from lungrisk.patients.reading.layout import rows_where
 from lungrisk.patients.reading.own import as_typed
@@ -45,7 +45,7 @@ def show(file: PatientFile, bundle: Bundle, identity: str) -> None:
     )
     sort_keys = {
         "Action, then chance": None,
-        "Chance": lambda: -results["chance_12m"].fillna(np.inf),
+        "Chance": lambda: -chances(results),
         "Age": lambda: -file.answers["age"],
         "Six-year risk": lambda: -results["plco_6y"],
         "File order": lambda: results.index,

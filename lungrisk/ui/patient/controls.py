@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from lungrisk.patients.answers import Fault, Patients, one_patient
 from lungrisk.patients.body import body_mass_index
-from lungrisk.patients.questions import LABELS, QUESTIONS, SCREENING
+from lungrisk.patients.nodules import axes
+from lungrisk.patients.questions import LABELS, NODULE, QUESTIONS, SCREENING
 from lungrisk.patients.schema import Feature, Schema
 from lungrisk.patients.values import BadValue, in_words, parse
 from lungrisk.ui.model import current_bundle
@@ -43,8 +44,17 @@ JOINTS = {
         {"Not done": ("no", "no"), "Normal": ("no", "yes"), "Suspicious": ("yes", "no")},
         {"Not suspicious": ("no", "unknown"), "Not normal": ("unknown", "no")},
     ),
+    "nodule": Joint(
+        "Nodule on CT",
+        "A non-calcified lung nodule, and how it was found. By chance means on any scan that was not for screening.",
+        ("nodule", "nodule_setting"),
+        {"None": ("no", "unknown"), "On screening": ("yes", "screening"), "By chance": ("yes", "incidental")},
+        {"Found somehow": ("yes", "unknown")},
+    ),
 }
 JOINT_OF = {field: name for name, joint in JOINTS.items() for field in joint.fields}
+#: The fields that another's control answers.
+_CONTROL_OF = JOINT_OF | {"nodule_short_mm": "nodule_mm"}
 
 
 def _size(name: str, label: str, help: str, low: float, high: float) -> Feature:
@@ -66,6 +76,11 @@ MEASURES = {
 }
 FORM_LABELS = LABELS | {question.name: question.label for asked in MEASURES.values() for question in asked}
 _HISTORY = ("years_smoked", "pack_years", "years_quit")
+#: Each is asked only after this answer to another question.
+_FOLLOWS = {
+    "nodule_solid_mm": ("nodule_type", "part-solid"),
+    "nodule_stable_months": ("nodule_change", "stable"),
+}
 Held = Callable[[str], str | None]
 
 
@@ -76,8 +91,23 @@ def has_smoked(held: Held) -> bool:
     )
 
 
+def has_nodule(held: Held) -> bool:
+    return held("nodule") not in (None, "None")
+
+
 def applies(question: Feature, held: Held) -> bool:
-    """Whether the smoking status leaves it worth asking. An answer to one that is not is kept, and not counted."""
+    """Whether the other answers leave it worth asking. An answer to one that is not is kept, and not counted."""
+    if question.name in _FOLLOWS:
+        name, level = _FOLLOWS[question.name]
+        return has_nodule(held) and (
+            held(name) == level or (held(name) in (None, "Unknown") and bool(held(question.name)))
+        )
+    if question.group == NODULE:
+        return has_nodule(held) or (
+            question.name == "emphysema" and question.name in current_bundle().model.names
+        )
+    if question.name == "family_lung_cancer" and has_nodule(held):
+        return True
     if question.name == "cigarettes_per_day":
         return held("smoking") not in ("Never", "Unknown")
     if question.group != SCREENING:
@@ -104,6 +134,10 @@ def read(held: Held, schema: Schema, earlier: Fault | None = None) -> tuple[Pati
         answers = (joint.choices | joint.partial).get(held(name) or "", (None, None))
         given.update(zip(joint.fields, answers, strict=True))
     faults = []
+    # One box takes both axes, as a report writes them.
+    for names in (("nodule_mm", "nodule_short_mm"), ("nodule_solid_mm",)):
+        if 0 < len(lengths := axes(str(given.get(names[0])))) <= len(names):
+            given.update(zip(names, lengths, strict=False))
     if "bmi" in given and (measure := held("measure") or "BMI") != "BMI":
         sizes = []
         for question in MEASURES[measure]:
@@ -116,7 +150,7 @@ def read(held: Held, schema: Schema, earlier: Fault | None = None) -> tuple[Pati
             fields = tuple(question.name for question in MEASURES[measure])
             faults.append(Fault(fields, f"This height and weight give a BMI of {bmi:g}"))
         given["bmi"] = None if faults else bmi
-    if earlier and (blank := [n for n in earlier.fields if n in given and not held(JOINT_OF.get(n, n))]):
+    if earlier and (blank := [n for n in earlier.fields if n in given and not held(_CONTROL_OF.get(n, n))]):
         faults.append(earlier._replace(fields=tuple(blank)))
     return one_patient(given, faults, schema)
 
@@ -136,6 +170,8 @@ def filled_in(answers: Mapping[str, float], schema: Schema) -> dict[str, str]:
             feature = schema[name]
             text = f"{value:.15g}" if feature.is_continuous else feature.in_words(value)
             held[name] = text if feature.kind == "category" else text.capitalize()
+    if (short := held.pop("nodule_short_mm", None)) and "nodule_mm" in held:
+        held["nodule_mm"] += f" x {short}"
     for name, joint in JOINTS.items():
         pair = tuple(in_words(field, answers[field]) for field in joint.fields)
         for choice, meaning in (joint.choices | joint.partial).items():

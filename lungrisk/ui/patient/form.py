@@ -10,12 +10,13 @@ from typing import Any
 import streamlit as st
 
 from lungrisk.clinical.advice import SAME_DAY
+from lungrisk.clinical.wording import sentence
 from lungrisk.patients.answers import Fault
-from lungrisk.patients.questions import FINDINGS, QUESTIONS, SCREENING, SURVEY_ONLY, SYMPTOMS
+from lungrisk.patients.questions import FINDINGS, NODULE, QUESTIONS, SCREENING, SURVEY_ONLY, SYMPTOMS
 from lungrisk.patients.schema import OWN, Feature
 from lungrisk.ui.model import current_bundle
 from lungrisk.ui.patient import state
-from lungrisk.ui.patient.controls import JOINTS, MEASURES, applies
+from lungrisk.ui.patient.controls import JOINTS, MEASURES, applies, has_nodule
 from lungrisk.ui.shell import plain
 
 #: Two answers side by side fill a phone's screen.
@@ -38,6 +39,8 @@ def show() -> None:
             _choose(question)
         _mark_the_rest()
     _joint("xray")
+    _joint("nodule")
+    _nodule(faults)
 
     if own := [feature for feature in current_bundle().model.features if feature.group == OWN]:
         _own(own, faults)
@@ -46,14 +49,46 @@ def show() -> None:
     with _row():
         for question in _group(FINDINGS):
             _choose(question)
-    if questions := [question for question in _group(SCREENING) if applies(question, state.held)]:
+    bundle, questions = current_bundle(), [q for q in _group(SCREENING) if applies(q, state.held)]
+    if has_nodule(state.held):  # It has its own place for the family history.
+        questions.remove(QUESTIONS["family_lung_cancer"])
+    if questions:
         _screening(questions, faults)
-    bundle = current_bundle()
     if asked := [question for question in _group(SURVEY_ONLY) if question.name in bundle.model.names]:
         st.subheader("More for your model" if bundle.model.is_probability else SURVEY_ONLY, anchor=False)
         with _row("survey_only"):
             for question in asked:
                 _choose(question)
+
+
+def _nodule(faults: list[Fault]) -> None:
+    """In the order of a CT report. The container is always there, so that the controls below keep their place."""
+    asked = {q.name: q for q in _group(NODULE) if applies(q, state.held)}
+    with st.container(gap="xsmall", key="nodule"):
+        if "nodule_mm" in asked:
+            with _row():
+                size = replace(asked["nodule_mm"], help=f"One axis or both. {asked['nodule_mm'].help}")
+                _type(size, faults, placeholder="8 x 6")
+                _type(asked["nodule_count"], faults)
+            _levels(asked["nodule_type"])
+            _levels(asked["nodule_change"])
+            with _row():
+                for name in ("nodule_solid_mm", "nodule_stable_months"):
+                    if name in asked:
+                        _type(asked[name], faults)
+            _explain(faults, list(asked))
+        with _row():
+            for question in asked.values():
+                if question.kind == "yes_no":
+                    _choose(question)
+            if has_nodule(state.held):
+                _choose(replace(QUESTIONS["family_lung_cancer"], label="Family lung cancer"))
+
+
+def _levels(question: Feature) -> None:
+    _segments(
+        question.name, question.label, question.help, [*question.levels, "Unknown"], format_func=sentence
+    )
 
 
 def _own(features: list[Feature], faults: list[Fault]) -> None:

@@ -89,6 +89,8 @@ def load_row(row: Patients, problem: str, reference: str, origin: str, is_exampl
     loaded = controls.filled_in(answers | dict.fromkeys(doubtful, math.nan), schema)
     if "ever_smoked" in doubtful:
         loaded.pop("smoking", None)
+    if "nodule_short_mm" in doubtful:
+        loaded.pop("nodule_mm", None)
     if "suspicious_xray" in doubtful:
         loaded.pop("xray", None)
     fault = Fault.in_words(tuple(doubtful), f"In the list, {problem}") if doubtful else None
@@ -97,7 +99,9 @@ def load_row(row: Patients, problem: str, reference: str, origin: str, is_exampl
 
 def outline() -> tuple:
     """All that the page outside its fragments depends on."""
-    return visit().number, held("smoking"), controls.has_smoked(held), held("measure"), patient()[1]
+    holding = _holder()
+    asked = [name for name, question in QUESTIONS.items() if controls.applies(question, holding)]
+    return visit().number, asked, holding("measure"), patient()[1]
 
 
 def mark_drawn(drawn: tuple) -> None:

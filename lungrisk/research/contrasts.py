@@ -1,0 +1,110 @@
+"""Paired differences under the honest protocol, and the two questions that they answer in words.
+
+Does stacking beat its baselines? Does SMOTE help?
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lungrisk.learning import metrics
+from lungrisk.learning.bootstrap import Bootstrap
+from lungrisk.learning.learners import PAPER_LEARNERS
+from lungrisk.patients.cohort import Cohort
+from lungrisk.research.run import Run
+from lungrisk.research.subgroups import by_scan
+from lungrisk.research.verdicts import BASELINES, against, in_a_sentence
+
+#: By model and metric, the value on each resample.
+Resampled = Mapping[str, Mapping[str, np.ndarray]]
+_STACKS = ("tree_stack", "stacking")
+_EVERY_ROW = "All rows"
+
+
+class Answer(NamedTuple):
+    question: str
+    #: In Markdown.
+    lines: list[str]
+
+
+def gains(cohort: Cohort, scores: Mapping[str, np.ndarray], seed: int) -> pd.DataFrame:
+    """Each stack's AUC minus each baseline's, over all the rows and within each kind of scan."""
+    bootstrap, rows = Bootstrap(cohort.y, cohort.groups, seed), []
+    groups = {_EVERY_ROW: np.ones(len(cohort), bool)} | by_scan(cohort.answers)
+
+    def auc(y: np.ndarray, predictions: np.ndarray, chosen: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        return metrics.auc(y[chosen], predictions[chosen], weights[:, chosen])
+
+    for group, chosen in groups.items():
+        if len(set(cohort.y[chosen])) < 2:
+            continue
+        aucs = {
+            m: bootstrap.of(auc, cohort.y, scores[m], chosen) for m in (*_STACKS, *BASELINES) if m in scores
+        }
+        rows += [
+            {"group": group, "rows": chosen.sum(), "model": stack, "auc": aucs[stack][0], "other": other}
+            | metrics.interval(aucs[stack] - aucs[other])
+            for stack in _STACKS
+            for other in BASELINES
+            if stack in aucs and other in aucs
+        ]
+    return pd.DataFrame(rows)
+
+
+def smote_effects(by_variant: Mapping[str, Resampled]) -> pd.DataFrame:
+    """Each resampled variant minus the actual one. They share their folds and their resamples."""
+    actual = by_variant.get("actual", {})
+    return pd.DataFrame(
+        {"variant": variant, "model": model, "metric": metric}
+        | metrics.interval(values[metric] - actual[model][metric])
+        for variant, models in by_variant.items()
+        for model, values in models.items()
+        for metric in ("auc", "log_loss")
+        if variant != "actual" and model in actual
+    )
+
+
+def _on_stacking(run: Run) -> list[str]:
+    rows, lines = run.table("gains"), []
+    stack = rows["model"][0]
+    for (group, count, auc), own in rows[rows["model"] == stack].groupby(
+        ["group", "rows", "auc"], sort=False
+    ):
+        clauses = [against(run.labels[row.other], row.value, row.low, row.high) for row in own.itertuples()]
+        subject = in_a_sentence(run.labels[stack]).removeprefix("the ")
+        lines.append(f"**{group}** ({count:,}): {subject}, with an AUC of {auc:.3f}, {'; '.join(clauses)}.")
+    return lines
+
+
+def _on_smote(run: Run) -> list[str]:
+    papers, lines = f"model in {[learner.name for learner in PAPER_LEARNERS]}", []
+    effects = run.table("smote", metric="auc").query(papers)
+    levels = run.table("metrics", protocol="honest", metric="observed_expected").query(papers)
+    excess = 1 / levels.groupby("variant")["value"].median()
+    for variant, rows in effects.groupby("variant", sort=False):
+        better, worse = (rows["low"] > 0).sum(), (rows["high"] < 0).sum()
+        lines.append(
+            f"**{variant.capitalize()}:** of {len(rows)} of the paper’s learners, SMOTE raises the AUC of {better}, "
+            f"lowers that of {worse}, and makes no clear difference to {len(rows) - better - worse}. The median learner "
+            f"predicts {excess[variant]:.2f} times the cancers that occurred, against {excess['actual']:.2f} without SMOTE."
+        )
+    best = run.table("metrics", protocol="honest", metric="auc").groupby("variant")["value"].max()
+    opening = (
+        f"The best AUC is {best['actual']:.3f} without SMOTE, and {best.drop('actual').max():.3f} with it."
+    )
+    if set(_STACKS) & set(run.settings.models):
+        lines.append("A stack learns its last step from real patients, which puts its level back.")
+    return [opening, *lines]
+
+
+def answers(run: Run) -> list[Answer]:
+    """Those that the run has the models and the variants for."""
+    found = [
+        Answer(
+            "Does stacking beat simpler models?", _on_stacking(run) if "gains" in run.archive.tables else []
+        ),
+        Answer("Does SMOTE help on real patients?", _on_smote(run) if "smote" in run.archive.tables else []),
+    ]
+    return [answer for answer in found if answer.lines]
