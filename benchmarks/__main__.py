@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.measure import HEADER
 
-SUITES = ("patient", "lists", "explanations", "cohorts", "comparison", "county", "ct", "server")
+SUITES = ("patient", "lists", "nodules", "explanations", "cohorts", "comparison", "county", "ct", "server")
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--one"]:

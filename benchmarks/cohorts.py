@@ -8,16 +8,13 @@ import numpy as np
 import pandas as pd
 import shap
 from lime.lime_tabular import LimeTabularExplainer
-from sklearn.ensemble import StackingClassifier
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss, roc_auc_score
 
+from benchmarks import textbook
 from benchmarks.measure import Cost, command, report, timed
 from lungrisk import assess, paths
 from lungrisk.cohorts.building import ALL, Design, prepare_cohort
 from lungrisk.cohorts.example import invented_cohort
-from lungrisk.learning.encoding import Encoder
-from lungrisk.learning.learners import TREE_LEARNERS
 from lungrisk.patients.reading import read_patients, vocabulary_for
 from lungrisk.scoring.bundle import load_bundle
 from tests.browser.harness import LUNGRISK
@@ -70,22 +67,8 @@ def against_autogluon(name, source, splits, folder):
 
 
 def explanations(folder):
-    """The baselines explain the same four tree learners and a plain regression, as a StackingClassifier."""
     cohort = prepare_cohort(read_patients(folder / "train.csv", needs_outcome=True), Design(ALL)).cohort
-    model, encoder = load_bundle(folder).model, Encoder(cohort.features).fit(cohort.X)
-    X, members = encoder.transform(cohort.X), [("lr", LogisticRegression(solver="newton-cholesky"))]
-    for learner in TREE_LEARNERS[1:]:
-        member = learner.make(0, encoder.columns_, int(cohort.y.sum()))
-        if hasattr(
-            member, "get_param"
-        ):  # scikit-learn cannot clone a CatBoost model with a list of constraints.
-            member.set_params(
-                monotone_constraints=f"({','.join(str(c.direction) for c in encoder.columns_)})"
-            )
-        members.append((learner.name, member))
-    stack = StackingClassifier(members, n_jobs=-1).fit(X, cohort.y)
-
-    flags = [position for position, column in enumerate(encoder.columns_) if column.is_flag]
+    model, (stack, X, flags) = load_bundle(folder).model, textbook.tree_stack(cohort)
     explainer = LimeTabularExplainer(X, categorical_features=flags)
     patients = pd.read_csv(folder / "test.csv", dtype=str, keep_default_na=False)[model.names][:30]
     theirs = timed(
