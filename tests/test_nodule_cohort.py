@@ -60,7 +60,7 @@ def test_a_missing_or_wrong_table_is_named(tables, capsys):
     command = ["nlst", str(tables), "-o", str(tables / "cohort.csv")]
     assert main([*command[:3], str(tables / "nlst_780_prsn_idc.csv")]) == 1
     (tables / "nlst_780_canc_idc.csv").write_text("pid,stage\n1,2")
-    assert main(command) == 1 and "first_lc" in capsys.readouterr().err
+    assert main(command) == 1 and "no column study_yr" in capsys.readouterr().err
     (tables / "nlst_780_canc_idc.csv").unlink()
     assert main(command) == 1 and "canc table" in capsys.readouterr().err
 
@@ -111,7 +111,7 @@ def test_the_contrasts_are_differences_of_aucs_and_the_answers_follow_them(small
     assert effect == pytest.approx(auc(balanced, "nb") - auc(actual, "nb"))
     stacking, smote = contrasts.answers(run)
     assert "beats Brock" not in stacking.lines[1] and "beats Brock" in stacking.lines[2]
-    excess = 1 / np.median([balanced.y.sum() / balanced.scores[model].sum() for model in ("lr", "nb")])
+    excess = np.median([balanced.scores[model].sum() / balanced.y.sum() for model in ("lr", "nb")])
     assert f"predicts {excess:.2f} times" in smote.lines[1] and excess > 1.5
 
 

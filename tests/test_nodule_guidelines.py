@@ -2,9 +2,11 @@
 
 import itertools
 
+import numpy as np
 import pytest
 
 from lungrisk import LungRiskError, assess
+from lungrisk.clinical.nodules import guidelines
 from lungrisk.clinical.nodules.guidance import FLEISCHNER, LUNG_RADS
 
 _TYPES = {"S": "solid", "P": "part_solid", "G": "ground_glass"}
@@ -148,7 +150,7 @@ def test_the_british_thoracic_societys_first_step(kind, mm, others, words):
     [
         ({"nodule_mm": None}, "its size"),
         ({"nodule_type": None}, "its type"),
-        ({"nodule_change": None}, "whether it is a first scan, or has changed"),
+        ({"nodule_change": None}, "its change since the last scan"),
         ({"nodule_type": "part_solid"}, "the size of its solid part"),
         ({"nodule_change": "stable"}, "the months for which it has been stable"),
         ({"nodule_setting": "incidental", "nodule_count": None}, "the number of nodules"),
@@ -157,7 +159,7 @@ def test_the_british_thoracic_societys_first_step(kind, mm, others, words):
 )
 def test_a_rule_names_the_answer_that_it_needs(answers, needed):
     found = nodule("S", 9, **answers)
-    assert found.advice.headline == f"Review the nodule: its next step needs {needed}"
+    assert found.advice.headline.startswith(f"Review the nodule: its next step needs {needed}")
     assert found.action == "review" and found.nodule.lung_rads is None
 
 
@@ -197,6 +199,7 @@ def test_a_stronger_action_stands_beside_the_nodules_step():
     ("answers", "message"),
     [
         ({"nodule_mm": 1.2}, "centimetres"),
+        ({"nodule_type": "part_solid", "nodule_solid_mm": 0.9}, "centimetres"),
         ({"nodule_short_mm": 12}, "more than nodule_mm"),
         ({"nodule_solid_mm": 12}, "more than nodule_mm"),
         ({"nodule_type": "ground_glass", "nodule_solid_mm": 3}, "does not fit"),
@@ -210,3 +213,33 @@ def test_a_stronger_action_stands_beside_the_nodules_step():
 def test_answers_that_cannot_be_right_are_refused(answers, message):
     with pytest.raises(LungRiskError, match=message):
         nodule("S", 9, **answers)
+
+
+def test_no_rule_has_a_boundary_that_is_not_listed():
+    rng, amounts = np.random.default_rng(0), ("longest", "mean", "whole_mean", "solid_part", "stable_months")
+    for _ in range(3000):
+        given = dict(zip(amounts, (rng.exponential(9, 5) + 1).round(1).tolist(), strict=True))
+        snapped = {name: max(b for b in guidelines.BOUNDARIES if b <= value) for name, value in given.items()}
+        kind = ["solid", "part-solid", "ground-glass"][rng.integers(3)]
+        rest = {
+            "kind": kind,
+            "change": ["first scan", "stable", "new", "growing"][rng.integers(4)],
+            "has_high_brock": True,
+        }
+        for rule in (guidelines.lung_rads, guidelines.fleischner, guidelines.british_thoracic_society):
+            assert rule(guidelines.Nodule(**given, **rest)) == rule(guidelines.Nodule(**snapped, **rest))
+
+
+def test_the_societys_step_is_in_the_headline_where_it_goes_further():
+    found = nodule("G", 20, "growing")
+    assert found.nodule.lung_rads == "2"
+    assert "specialist" in found.advice.headline and "specialist" in found.nodule.next_step
+
+
+def test_a_lasting_solid_part_is_referred():
+    steps = [nodule("P", 20, "stable", "incidental", nodule_solid_mm=mm).nodule.next_step for mm in (5.9, 6)]
+    assert ["highly suspicious" in step for step in steps] == [False, True]
+
+
+def test_python_takes_a_size_as_a_report_writes_it():
+    assert nodule("S", "0.9 x 0.6 cm").nodule.risk == nodule("S", 9, nodule_short_mm=6).nodule.risk

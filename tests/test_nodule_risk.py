@@ -11,7 +11,7 @@ import pytest
 from fhir.resources.R4B.riskassessment import RiskAssessment
 from pypdf import PdfReader
 
-from lungrisk import assess
+from lungrisk import LungRiskError, assess
 from lungrisk.clinical.records.fhir import risk_assessment
 from lungrisk.clinical.records.handout import handout
 from lungrisk.clinical.records.notes import notes
@@ -92,12 +92,15 @@ def test_size_spiculation_and_growth_never_lower_the_risk():
 def test_the_range_is_that_of_every_way_to_give_the_unknown_answers():
     for answers in random_nodules(25, blank=0.25):
         found = assess(answers).nodule
-        options = OPTIONS | {"nodule_short_mm": [1, answers["nodule_mm"]], "nodule_count": range(1, 13)}
+        options = OPTIONS | {
+            "nodule_short_mm": [answers["nodule_mm"] / 3, answers["nodule_mm"]],
+            "nodule_count": range(1, 13),
+        }
         blanks = {name: values for name, values in options.items() if name not in answers}
         rows = [
             answers | dict(zip(blanks, values, strict=True)) for values in itertools.product(*blanks.values())
         ]
-        risks = [*scored(rows)["nodule_risk"], found.risk]
+        risks = scored(rows)["nodule_risk"]
         assert (found.risk_low, found.risk_high) == pytest.approx((min(risks), max(risks)), abs=1e-7)
 
 
@@ -161,8 +164,10 @@ def test_a_list_gives_what_assess_does():
             found.lung_rads,
             "review",
         )
-    ordered = results.iloc[worklist_order(results)][["nodule_risk", "nodule_brock"]].max(axis=1).dropna()
-    assert ordered.is_monotonic_decreasing
+    ordered = results.iloc[worklist_order(results)].query("action == 'review'")
+    assert ordered["nodule_urgent"].astype(str).is_monotonic_decreasing
+    for _, rows in ordered.groupby("nodule_urgent"):
+        assert rows[["nodule_risk", "nodule_brock"]].max(axis=1).is_monotonic_decreasing
 
 
 def test_a_list_is_read_as_radiologists_write():
@@ -182,6 +187,10 @@ def test_a_list_is_read_as_radiologists_write():
         ("nodule_mm,nodule_count,nodule_spiculated", "0,0,no", "none"),
         ("nodule,nodule_setting", "no,screening", "none"),
         ("cough,notes", "no,no nodules", "none"),
+        ("nodule_mm,nodule_type,nodule_change", "0,none,baseline", "none"),
+        ("nodule,nodule_mm", "no,approx 25mm", "check"),
+        ("cough,Finding", "no,RUL lesion", "check"),
+        ("nodule_size,unit", "2.5,cm", "review"),
         ("nodule", "yes", "review"),
         ("nodule_mm", "1.2", "review"),
         ("nodule_mm,nodule_type", "8,spiky", "review"),
@@ -222,3 +231,30 @@ def test_the_stack_is_loaded_only_for_a_nodule_and_without_pandas():
         "lungrisk.assess({'age': 60, 'nodule_mm': 8}).results; print(b.cache_info().currsize, 'pandas' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["0", "1", "False"]
+
+
+def test_plain_headers_beside_a_nodules_are_the_nodules():
+    written = scored(
+        "Age,Number,Nodule,Size (cm),Density,Lobe,Margin,Growth\n60,7,yes,2.5,solid,RUL,spiculated,increased"
+    )
+    given = {
+        "nodule_type": "solid",
+        "nodule_upper_lobe": 1,
+        "nodule_spiculated": 1,
+        "nodule_change": "growing",
+    }
+    assert written["nodule_risk"].item() == pytest.approx(risk({"age": 60, "nodule_mm": 25} | given))
+
+
+def test_a_column_that_looks_like_centimetres_is_asked_about():
+    with pytest.raises(LungRiskError, match="look like centimetres"):
+        scored("age,nodule size\n60,0.8\n61,2.5\n62,3.4")
+
+
+def test_what_is_unread_or_unclear_about_a_nodule_is_not_lost():
+    head = "age,nodule_mm,nodule_type,nodule_change,nodule_setting,nodule_solid_mm,Lung-RADS\n"
+    rows = scored(head + "60,5,solid,baseline,screening,,4B\n60,12,GGO,baseline,screening,approx 9,")
+    assert (
+        "Lung-RADS is not read" in rows["problem"].iloc[0]
+        and "needs its type" in rows["nodule_next_step"].iloc[1]
+    )

@@ -35,7 +35,7 @@ def test_a_file_gets_what_assess_gives_row_by_row(tmp_path, capsysbinary):
         " ".join(name for name in output.columns if not name.startswith(("lime_", "shap_")))
         == "id score score_min score_max band action unasked uspstf plco_6y problem "
         "reason chance_12m chance_low chance_high bach_10y bach_10y_if_quits "
-        "nodule_risk nodule_brock lung_rads nodule_next_step caveat"
+        "nodule_risk nodule_brock lung_rads nodule_next_step nodule_bts_step nodule_urgent caveat"
     )
     assert output["id"].tolist() == patients["id"].tolist() and output["plco_6y"].notna().sum() > 10
     for given_, row in zip(

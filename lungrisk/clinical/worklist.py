@@ -84,5 +84,12 @@ def chances(results: pd.DataFrame) -> pd.Series:
 
 
 def worklist_order(results: pd.DataFrame) -> np.ndarray:
-    """Positions by action, then by chance. A withheld chance comes first, and the score plays no part."""
-    return np.lexsort((-chances(results), results["action"].cat.codes))
+    """Positions by action, then by chance. A withheld chance comes first, and the score plays no part.
+
+    An urgent nodule comes straight after the rows to check, whatever its action.
+    """
+    priority = results["action"].cat.codes.to_numpy(float)
+    priority = np.where(
+        results["nodule_urgent"] == "yes", priority.clip(max=PRIORITIES.index(CHECK) + 0.5), priority
+    )
+    return np.lexsort((-chances(results), priority))

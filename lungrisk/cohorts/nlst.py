@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from lungrisk.errors import LungRiskError
+from lungrisk.patients.reading import PATIENT_FILES, Reading, find_sheet
+from lungrisk.patients.sheets import open_book
 
 SOURCE = "https://doi.org/10.7937/TCIA.HMQ8-J677"
 _SCAN = ["pid", "study_yr"]
@@ -19,7 +21,7 @@ _COLUMNS = {
 #: The trial's code for a non-calcified nodule of 4 mm or more.
 _NON_CALCIFIED = 51
 #: SAS writes a missing value as a dot, with a letter for its reason.
-_MISSING = [".", *(f".{letter}" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ_")]
+_MISSING = ["", ".", *(f".{letter}" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ_")]
 _TYPES = {1: "solid", 2: "ground_glass", 3: "part_solid"}
 _SPICULATED = {1: "yes", 2: "no", 3: "no"}
 _UPPER_LOBE = {1: "yes", 4: "yes", 5: "yes", 2: "no", 3: "no", 6: "no"}
@@ -42,10 +44,14 @@ def table_files(folder: Path) -> dict[str, Path]:
 
 def _table(path: Path, columns: list[str]) -> pd.DataFrame:
     try:
-        table = pd.read_csv(path, usecols=columns, dtype=float, na_values=_MISSING)
+        sheet = find_sheet(open_book(path, PATIENT_FILES.known_headers), Reading(), PATIENT_FILES)
+        cells = sheet.cells.rename(columns=str.lower)
+        if missing := [name for name in columns if name not in cells]:
+            raise LungRiskError(f"It has no column {missing[0]}.")
+        texts = cells[columns].astype(str).apply(lambda column: column.str.strip())
+        return texts.mask(texts.isin(_MISSING)).astype(float)
     except ValueError as error:
         raise LungRiskError(f"{path} is not the trial's table as it was published. {error}") from None
-    return table.dropna(how="all")
 
 
 def _scans(abnormalities: pd.DataFrame, comparisons: pd.DataFrame) -> pd.DataFrame:

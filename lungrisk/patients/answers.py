@@ -113,6 +113,8 @@ def _nodule_contradictions(a: Answers) -> list[tuple[np.ndarray, Fault]]:
         ((size > 0) & (size < nodules.SMALLEST_MM),
          Fault(("nodule_mm", "nodule_short_mm"),
                f"{{nodule_mm}} is under {nodules.SMALLEST_MM}, so it may be in centimetres")),
+        ((solid > 0) & (solid < nodules.SMALLEST_MM),
+         Fault(("nodule_solid_mm",), f"{{nodule_solid_mm}} is under {nodules.SMALLEST_MM}, so it may be in centimetres")),
         ((short < 1) & (size >= nodules.SMALLEST_MM), Fault(("nodule_short_mm",), "{nodule_short_mm} is under 1")),
         (short > size, Fault(("nodule_mm", "nodule_short_mm"), "{nodule_short_mm} is more than {nodule_mm}")),
         (solid > size, Fault(("nodule_mm", "nodule_solid_mm"), "{nodule_solid_mm} is more than {nodule_mm}")),
@@ -148,7 +150,7 @@ def reconcile(
     a["nodule"] = np.where(described, 1, a["nodule"])
     if doubts:
         unsure = Patients(a, doubts)
-        doubts["nodule"] = unsure.doubtful(["nodule"]) | (unsure.doubtful(NODULE_FIELDS) & (a["nodule"] != 0))
+        doubts["nodule"] = unsure.doubtful(["nodule", *NODULE_FIELDS])
         doubts["ever_smoked"] = unsure.doubtful(["ever_smoked", "smoking"]) | (
             unsure.doubtful(_AMOUNTS) & np.isnan(a["ever_smoked"])
         )
@@ -170,7 +172,7 @@ def one_patient(
             near = difflib.get_close_matches(str(name).lower(), schema, n=1)
             raise LungRiskError(f"Unknown field {name!r}." + (f" Did you mean {near[0]!r}?" if near else ""))
     answers, faults = dict(zip(schema, np.full((len(schema), 1), np.nan), strict=True)), list(faults)
-    for name, value in given.items():
+    for name, value in nodules.with_sizes_read(given).items():
         try:
             # In Python 0 and 1 are False and True, but they say nothing about sex.
             answers[name][0] = parse(schema[name], value, None if name == "sex" else (0, 1))

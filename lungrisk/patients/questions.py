@@ -60,10 +60,10 @@ _ALL = (
              spellings="nodules, lung nodule, lung nodules, pulmonary nodule, pulmonary nodules, ct nodule"),
     Feature("nodule_setting", "How it was found", "By chance means on any scan that was not for screening.",
              NODULE, "category", "how found, nodule found", (0, 1), ("screening", "incidental"),
-             ("(on |lung |ct )?screen(ing|.detected)?( (ct|scan))?|ldct", "incidental(ly| finding)?|by chance|chance finding")),
+             ("(on |lung |ct )?screen(ing|.detected)?( (ct|scan))?|ldct|tlhc|lung health check", "incidental(ly| finding)?|by chance|chance finding")),
     Feature("nodule_mm", "Nodule size (mm)",
              "The longest axis. Of several, describe the largest that has changed, or else the largest.",
-             NODULE, "number", "nodule size, nodule diameter, nodule diameter mm, nodule long axis, nodule long mm, "
+             NODULE, "number", "nodule size, lesion size, lesion size mm, nodule diameter, nodule diameter mm, nodule long axis, nodule long mm, "
              "nodule long axis mm, longest diameter mm, nodule length mm", (0, 200)),
     Feature("nodule_short_mm", "Short axis (mm)", "At right angles to the longest, on the same image.",
              NODULE, "number", "nodule short axis, nodule short axis mm, nodule width mm", (0, 200)),
@@ -76,10 +76,10 @@ _ALL = (
              NODULE, "number", "solid component, solid component mm, solid part, nodule solid part mm", (0, 200)),
     Feature("nodule_change", "Change since the last scan",
              "Growing is over 1.5 mm within 12 months. Growing comes before new, and new before denser.",
-             NODULE, "category", "nodule status, nodule interval change", (0, 4),
+             NODULE, "category", "nodule status, nodule interval change, nodule growth", (0, 4),
              ("first scan", "stable", "new", "growing", "denser"),
              ("first(.?scan)?|baseline|no prior( scan)?", "stable|unchanged|no change", "new( nodule)?",
-              "growing|grown|grew|growth|enlarg(ed|ing)|larger", "denser|more dense|increased density"),
+              "growing|grown|grew|growth|enlarg(ed|ing)|larger|increased( in size)?", "denser|more dense|increased density"),
              level_directions=(0, -1, 1, 1, 1)),
     Feature("nodule_stable_months", "Months stable", "Since it was first seen at this size.",
              NODULE, "number", "stable months, stable for months", (0, 600), unit="m(o|onths?|ths?)?"),
@@ -152,7 +152,8 @@ _CUES = {
     "chest_signs": r"chest\W+sign|effusion",
     "thrombocytosis": r"thrombocytos|platelet|\bplts?\b",
     "asbestos": "asbest",
-    "nodule": r"nodul|ground.?glass|\bgg[no]\b|lung.?rads",
+    "nodule": r"nodul|ground.?glass|\bgg[no]\b|lung.?rads|lesion|spiculat|(lung|pulmonary|hilar)\W+mass"
+              r"|\b(r[uml]l|l[ul]l)\b",
     "ever_smoked": r"smok|\bcig(s|ar|\b)|tobacco|pack.?y|\bsmk|\bpy\b|\bquit\b|since stopping",
 }
 

@@ -79,24 +79,28 @@ def _on_stacking(run: Run) -> list[str]:
 
 
 def _on_smote(run: Run) -> list[str]:
-    papers, lines = f"model in {[learner.name for learner in PAPER_LEARNERS]}", []
-    effects = run.table("smote", metric="auc").query(papers)
-    levels = run.table("metrics", protocol="honest", metric="observed_expected").query(papers)
-    excess = 1 / levels.groupby("variant")["value"].median()
-    for variant, rows in effects.groupby("variant", sort=False):
-        better, worse = (rows["low"] > 0).sum(), (rows["high"] < 0).sum()
-        lines.append(
-            f"**{variant.capitalize()}:** of {len(rows)} of the paper’s learners, SMOTE raises the AUC of {better}, "
-            f"lowers that of {worse}, and makes no clear difference to {len(rows) - better - worse}. The median learner "
-            f"predicts {excess[variant]:.2f} times the cancers that occurred, against {excess['actual']:.2f} without SMOTE."
-        )
-    best = run.table("metrics", protocol="honest", metric="auc").groupby("variant")["value"].max()
-    opening = (
-        f"The best AUC is {best['actual']:.3f} without SMOTE, and {best.drop('actual').max():.3f} with it."
+    papers = [learner.name for learner in PAPER_LEARNERS]
+    effects, honest = run.table("smote", metric="auc"), run.table("metrics", protocol="honest")
+    best = honest[honest["metric"] == "auc"].groupby("variant")["value"].max()
+    without, with_it = round(best["actual"], 3), round(best.drop("actual").max(), 3)
+    verdict = "It lifts the best model" if with_it > without else "It does not lift the best model"
+    lines = [f"{verdict}: the highest AUC is {without:.3f} without SMOTE, and {with_it:.3f} with it."]
+    excess = 1 / honest[honest["metric"] == "observed_expected"].pivot(
+        index="model", columns="variant", values="value"
     )
-    if set(_STACKS) & set(run.settings.models):
-        lines.append("A stack learns its last step from real patients, which puts its level back.")
-    return [opening, *lines]
+    for variant, rows in effects[effects["model"].isin(papers)].groupby("variant", sort=False):
+        better, worse, own = (rows["low"] > 0).sum(), (rows["high"] < 0).sum(), excess.loc[rows["model"]]
+        lines.append(
+            f"**{variant.capitalize()}:** of {len(rows)} of the paper’s learners, SMOTE raises the AUC of {better} and "
+            f"lowers that of {worse}. The median learner predicts {own[variant].median():.2f} times the cancers that "
+            f"occurred (the worst, {own[variant].max():.2f}), against {own['actual'].median():.2f} without SMOTE."
+        )
+    if stacks := [name for name in _STACKS if name in excess.index]:
+        most = excess.loc[stacks].max(axis=None)
+        lines.append(
+            f"A stack learns its last step from real patients, and predicts at most {most:.2f} times."
+        )
+    return lines
 
 
 def answers(run: Run) -> list[Answer]:

@@ -20,6 +20,7 @@ def _interval(value: float, low: float, high: float) -> str:
 
 def _verdict(other: str, low: float, high: float) -> str:
     words = "beats" if low > 0 else "is worse than" if high < 0 else "cannot be told apart from"
+    words = "barely beats" if 0 < low < 0.0005 else words
     return f"{words} {in_a_sentence(other)}"
 
 

@@ -40,7 +40,7 @@ def test_a_report_is_entered_in_eight_actions_and_leaves_with_the_patient(visit)
         "nodule_upper_lobe": 1,
     }
     expect(result.locator("strong").first).to_have_text(f"{assess(given).nodule.risk:.1%}")
-    expect(headline).to_have_text("Nodule: CT in 3 months")
+    expect(headline).to_contain_text("Nodule: CT in 3 months")
     expect(page.locator(".result.chance")).to_have_count(0)
     page.get_by_role("tab", name="What if").click()
     expect(page.get_by_role("rowheader", name="If it were growing")).to_be_visible()

@@ -10,7 +10,8 @@ import numpy as np
 from lungrisk.clinical.nodules import guidelines
 from lungrisk.clinical.nodules.guidelines import Nodule, Step
 from lungrisk.patients.answers import Answers, Patients
-from lungrisk.patients.questions import QUESTIONS
+from lungrisk.patients.nodules import short_axis
+from lungrisk.patients.questions import NODULE_FIELDS, QUESTIONS
 from lungrisk.scoring import brock
 
 LUNG_RADS, FLEISCHNER, SOCIETY = "Lung-RADS v2022", "Fleischner 2017", "British Thoracic Society 2015"
@@ -19,7 +20,7 @@ _RULES: dict[str, tuple[Callable[[Nodule], Step], str]] = {
     LUNG_RADS: (guidelines.lung_rads, "mean kind change solid_part stable_months is_spiculated"),
     FLEISCHNER: (
         guidelines.fleischner,
-        "whole_mean is_mass kind change is_one_of_several is_young had_cancer",
+        "whole_mean mean solid_part is_mass kind change is_one_of_several is_young had_cancer",
     ),
     SOCIETY: (guidelines.british_thoracic_society, "longest is_mass kind change had_cancer has_high_brock"),
 }
@@ -30,7 +31,7 @@ _YES_NO = (False, True)
 #: For each part of a `Nodule` that may be unknown: what it is called, and values on each side of every boundary.
 _UNKNOWNS: dict[str, tuple[str, Sequence[Any]]] = {
     "kind": ("its type", _KINDS),
-    "change": ("whether it is a first scan, or has changed", _CHANGES),
+    "change": ("its change since the last scan", _CHANGES),
     "solid_part": ("the size of its solid part", (1, 4, 6, 8)),
     "stable_months": ("the months for which it has been stable", (0, 3, 6, 9)),
     "is_one_of_several": ("the number of nodules", _YES_NO),
@@ -88,11 +89,22 @@ class Guidance(NamedTuple):
         return all(ruling.step and ruling.step.is_urgent for ruling in self.leading)
 
     @property
+    def beside_is_urgent(self) -> bool:
+        """Whether the Society asks for more than the leading guideline is known to."""
+        return bool(self.beside.step and self.beside.step.is_urgent) and not self.is_urgent
+
+    @property
     def category(self) -> str:
         return self.step.category if self.step and len(self.leading) == 1 else ""
 
     @property
     def headline(self) -> str:
+        if self.beside_is_urgent:
+            return f"{self._own_headline}. The British Thoracic Society goes further: {_uncapitalised(self.beside.steps[0].text)}"
+        return self._own_headline
+
+    @property
+    def _own_headline(self) -> str:
         if self.step:
             return f"Nodule: {_uncapitalised(self.step.text)}"
         wanted = self.leading[0].wanted if len(self.leading) == 1 else "how it was found"
@@ -109,8 +121,8 @@ class Guidance(NamedTuple):
 
     @property
     def next_step(self) -> str:
-        """The leading guideline's line, or each one's if it is not known which leads."""
-        return " ".join(self.lines[:-1])
+        """The leading guideline's line, or each one's if it is not known which leads; and the Society's if it goes further."""
+        return " ".join(self.lines if self.beside_is_urgent else self.lines[:-1])
 
 
 def _uncapitalised(text: str) -> str:
@@ -158,12 +170,23 @@ def _half_up(values: np.ndarray, digits: int) -> np.ndarray:
 
 
 def _mean_size(answers: Answers) -> np.ndarray:
-    return (answers["nodule_mm"] + np.fmin(answers["nodule_short_mm"], answers["nodule_mm"])) / 2
+    return (answers["nodule_mm"] + short_axis(answers)) / 2
+
+
+def _understood(patients: Patients) -> Answers:
+    """With a blank for whatever a doubt could change. A ground-glass nodule with a solid part is not one."""
+    doubts = {name: patients.doubtful([name]) for name in NODULE_FIELDS}
+    is_ground_glass = patients.answers["nodule_type"] == _KINDS.index(guidelines.GROUND_GLASS)
+    doubts["nodule_type"] |= doubts["nodule_solid_mm"] & is_ground_glass
+    return patients.answers | {
+        name: np.where(rows, np.nan, patients.answers[name]) for name, rows in doubts.items()
+    }
 
 
 def _facts(patients: Patients) -> dict[str, tuple[np.ndarray, Sequence[Any]]]:
     """How it was found, and each part of a `Nodule`: each patient's position among its values, or NaN; and those values."""
-    a, figure = patients.answers, brock.risk(patients.answers)
+    a = _understood(patients)
+    figure = brock.risk(a)
 
     def amount(values: np.ndarray) -> tuple[np.ndarray, Sequence[Any]]:
         positions = np.searchsorted(guidelines.BOUNDARIES, values, "right") - 1
@@ -183,7 +206,7 @@ def _facts(patients: Patients) -> dict[str, tuple[np.ndarray, Sequence[Any]]]:
         "kind": (a["nodule_type"], _KINDS),
         "change": (a["nodule_change"], _CHANGES),
         "stable_months": amount(a["nodule_stable_months"]),
-        "is_spiculated": whether(a["nodule_spiculated"] == 1),
+        "is_spiculated": whether((a["nodule_spiculated"] == 1) | patients.doubtful(["nodule_spiculated"])),
         "is_one_of_several": whether(a["nodule_count"] > 1, np.isnan(a["nodule_count"])),
         "is_young": whether(a["age"] < guidelines.FLEISCHNER_AGE, np.isnan(a["age"])),
         # Unanswered, it is left to the guidelines' own words. An answer that was not understood must be given.
@@ -210,7 +233,7 @@ def guidance(patients: Patients) -> tuple[list[Guidance], np.ndarray]:
 def first_guidance(patients: Patients) -> Guidance:
     """With notes on how the answers were taken."""
     distinct, position = guidance(patients)
-    found, a, notes = distinct[position[0]], patients.answers, []
+    found, a, notes = distinct[position[0]], _understood(patients), []
     names = [ruling.guideline for ruling in found.leading]
     if (size := _half_up(_mean_size(a), 1)[0]) > 0:
         how = (
@@ -218,7 +241,9 @@ def first_guidance(patients: Patients) -> Guidance:
             if a["nodule_short_mm"][0] > 0
             else "; with no short axis, it is taken as round"
         )
-        notes.append(f"Size: {size:g} mm{how}.")
+        notes.append(f"Size: {size:g} mm{how}. The Society goes by the longest axis.")
+    if size < 4:
+        notes.append("If the report is in centimetres, write “cm” after the size.")
     if FLEISCHNER in names:
         notes.append(
             "Fleischner is not for known cancer or immunosuppression; a high risk is about 5% or more."

@@ -48,7 +48,7 @@ class Step(NamedTuple):
 
 
 _TESTS = "Your clinician advises that a lung specialist looks into it soon, with more scans or a sample."
-_NO_SCAN = "At its size it usually needs no further scan. Ask your clinician whether that holds for you."
+_NO_SCAN = "A nodule of this size usually needs no further scan for its own sake. Ask your clinician whether that holds for you."
 
 
 def _scan(text: str, when: str, remark: str = "") -> Step:
@@ -110,7 +110,7 @@ def lung_rads(nodule: Nodule) -> Step:
         "4B": Step("Diagnostic CT, PET-CT, biopsy or referral", _TESTS, True),
     }[category]
     if nodule.is_spiculated and category in ("3", "4A"):
-        step = step._replace(remark="It is spiculated, so it may be called 4X and treated as 4B.")
+        step = step._replace(remark="A spiculated nodule may be called 4X and treated as 4B.")
     return step._replace(category=category)
 
 
@@ -137,6 +137,8 @@ def fleischner(nodule: Nodule) -> Step:
         )
     if nodule.is_young:
         return _own_judgement("Decide its follow-up case by case", f"the patient is under {FLEISCHNER_AGE}")
+    if past and nodule.kind == PART_SOLID and nodule.solid_part >= 6:
+        return _specialist("")._replace(remark="A lasting solid part from 6 mm is highly suspicious.")
     if past:
         return past
     size = nodule.whole_mean

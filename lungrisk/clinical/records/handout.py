@@ -60,6 +60,10 @@ def _next_steps(advice: Advice, answers: Mapping[str, float]) -> list[str]:
             steps.append("Agree a review. If you are no better by then, you may need a scan or a specialist.")
     if nodule := advice.nodule:
         plan = nodule.step.plainly if nodule.step else _NODULE_PLAN
+        if nodule.beside_is_urgent:
+            plan = (
+                "It may need a specialist or more tests soon. Agree the next step with your clinician today."
+            )
         steps.append(f"Your CT scan shows a spot in the lung, called a nodule. {plan}")
     if set(advice.unasked) & set(SYMPTOM_FIELDS):
         steps.append(

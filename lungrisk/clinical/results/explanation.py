@@ -1,7 +1,7 @@
 """Why a fitted model gives one patient their figure."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -34,6 +34,11 @@ class Explanation:
     #: The patient's row of the model's `matrix`.
     x: np.ndarray
     what_if: Callable[[], Bars]
+    #: The fields whose value in `x` is not an answer, but stands in for a blank.
+    assumed: Sequence[str] = ()
+
+    def _marked(self, name: str, label: str) -> str:
+        return f"{label} (assumed)" if name in self.assumed and not label.endswith("unknown") else label
 
     def _by_input(self, values: np.ndarray) -> dict[str, float]:
         pairs = zip(self.bundle.model.inputs, values[0].tolist(), strict=True)
@@ -69,7 +74,13 @@ class Explanation:
             f.name: model.lime_label(column, float(self.x[column])) for column, f in enumerate(model.inputs)
         }
         weights, digits = list(self.lime.items())[:_MOST_BARS], 2 if model.is_probability else 1
-        return Bars(caption, [Bar(labels[name], weight, signed(weight, digits)) for name, weight in weights])
+        return Bars(
+            caption,
+            [
+                Bar(self._marked(name, labels[name]), weight, signed(weight, digits))
+                for name, weight in weights
+            ],
+        )
 
     @property
     def shapley_steps(self) -> dict[str, float]:
@@ -79,4 +90,4 @@ class Explanation:
         labels |= {
             f.name: f.labelled(value) for f, value in zip(model.features, self.x.tolist(), strict=False)
         }
-        return {labels[name]: value for name, value in self.shap.items()}
+        return {self._marked(name, labels[name]): value for name, value in self.shap.items()}

@@ -25,6 +25,9 @@ from lungrisk.patients.schema import THOUSANDS, Feature
 from lungrisk.patients.sheets import open_book
 from lungrisk.patients.values import listed, tidied
 
+#: An unread column may say more about these, whatever the answer that was read.
+_NEVER_SETTLED = ("age", "nodule")
+
 
 class Outcomes(NamedTuple):
     #: 1, 0 or NaN.
@@ -125,7 +128,7 @@ def _read_column(
         column = Column(column.texts.str.replace(",", ""), column.position)
     values: dict[str, np.ndarray] = defaultdict(lambda: np.full(count, np.nan))
     complaints, left = np.full(count, "", dtype=object), np.ones(count, bool)
-    if isinstance(role, Number) and not role.convert:
+    if isinstance(role, Number) and role.is_plain:
         # A column can have a million distinct numbers, so the plain ones are read together.
         plain = column.texts.where(column.texts.str.fullmatch(r"-?\d+([.,]\d+)?([eE][+-]?\d+)?"), "nan")
         numbers = plain.str.replace(",", ".").astype(float).to_numpy()
@@ -281,11 +284,12 @@ def _look_into(header: str, gathered: _Gathered, answers: Answers, is_unread: bo
     vocabulary, found = gathered.vocabulary, list[suspects.Suspicion]()
     if is_unread:
         found += suspects.by_header(header, cells, answers, vocabulary)
+        found += suspects.by_unit(cells, answers)
         found += suspects.by_age(header, cells, answers, gathered.on, vocabulary)
     for fields, rows in [*found, *suspects.by_values(cells, vocabulary)]:
         if not rows.any() or set(fields) <= set(named):
             continue
-        unsettled = {name: rows & ((answers[name] != 1) | (name == "age")) for name in fields}
+        unsettled = {name: rows & ((answers[name] != 1) | (name in _NEVER_SETTLED)) for name in fields}
         for name in fields:
             gathered.doubt(name, unsettled[name])
         problem = f"{header} is not read, and may answer {listed(fields)}"

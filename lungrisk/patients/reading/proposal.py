@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from lungrisk.errors import LungRiskError, Remedy
+from lungrisk.patients.nodules import SMALLEST_MM
 from lungrisk.patients.reading import codes, dates, words
 from lungrisk.patients.reading.column import Column
 from lungrisk.patients.reading.headers import QUALIFIERS, Header, is_identifier, simplified, tokens
@@ -112,9 +113,11 @@ class _Proposer:
 
     def _find_roles(self) -> None:
         firm = set()
+        names_a_nodule = any(re.search("nodul|lesion", header, re.IGNORECASE) for header in self.sheet.cells)
         for header in self.sheet.cells:
             given = self.given.columns.get(header, ColumnReading())
             found = given if given.role else self._from_header(header)
+            found = found if found.role or not names_a_nodule else self._of_the_nodule(header)
             values = {words.tidy(value): answer for value, answer in given.values.items()}
             self.columns[header] = replace(found, values=values)
             if given.role or self.vocabulary.spellings.exact(Header.of(header).question) == found.role:
@@ -199,6 +202,18 @@ class _Proposer:
             "ever_smoked",
         }
         return ColumnReading(name) if not others and self._fits(header, role) else ColumnReading()
+
+    def _of_the_nodule(self, header: str) -> ColumnReading:
+        """Beside a column on a nodule, "Density" and "Size (mm)" are the nodule's. "Number" may be anything."""
+        role = self.roles.get(self.vocabulary.spellings.exact(f"nodule {header}") or "")
+        if (
+            role is None
+            or role.name == "nodule"
+            or (isinstance(role, Number) and not {"mm", "cm"} & set(tokens(header)))
+        ):
+            return ColumnReading()
+        is_coded = isinstance(role, Choice) and codes.codes_in(self.counts(header), role)
+        return ColumnReading(role.name) if not is_coded and self._fits(header, role) else ColumnReading()
 
     def _fits(self, header: str, role: Role) -> bool:
         """Whether the role understands most of the column. A header with extra words needs that support."""
@@ -345,12 +360,20 @@ class _Proposer:
         column = self.columns[header]
         if role.name in ("date_of_birth", "quit_date"):
             self._find_date_order(header, role)
+        elif role.name == "nodule_mm" and not self.given.columns.get(header, ColumnReading()).role:
+            self._check_unit(header)
         elif 99 < role.feature.limits[1] < math.inf and "99" not in column.values:
             # An age of 99 is possible, but not more often than all of 90 to 98.
             counts = self.counts(header)
             nearby = sum(counts[str(number)] for number in range(90, 99))
             if 99 not in role.feature.implausible and counts["99"] > max(nearby, 2):
                 self.columns[header] = replace(column, values={**column.values, "99": UNCLEAR})
+
+    def _check_unit(self, header: str) -> None:
+        sizes = sorted(size for value in self.counts(header).elements() if (size := as_number(value)))
+        if len(sizes) > 1 and sizes[0] < SMALLEST_MM and sizes[len(sizes) // 2] < 2 * SMALLEST_MM:
+            message = f"The sizes in {header!r} look like centimetres. It can be read as nodule_cm, or as nodule_mm."
+            self.questions.append(Open(message, Remedy.COLUMN, (header,)))
 
     def _find_date_order(self, header: str, role: Number) -> None:
         column, on = self.columns[header], self.hints.on

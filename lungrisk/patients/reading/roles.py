@@ -99,6 +99,11 @@ class Number(Role):
     #: From text that is not a plain number to one in the feature's unit.
     convert: Callable[[str, ColumnReading, datetime.date], float | None] | None = None
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether a bare number is the feature's value as it stands."""
+        return not self.convert
+
     def _answer(self, text: str, how: ColumnReading, on: datetime.date) -> str | None:
         number = self.convert(text, how, on) if self.convert else self._plain(text)
         if number is None or number in self.feature.implausible or math.isnan(tidied(self.feature, number)):
@@ -130,8 +135,17 @@ class Number(Role):
 class Size(Number):
     """A length in millimetres or centimetres. It may give as many axes as it has fields, as in "8 x 6 mm"."""
 
+    #: That of a number with none written after it.
+    unit: str = "mm"
+
+    @property
+    def is_plain(self) -> bool:
+        return self.unit == "mm"
+
     def _answer(self, text: str, how: ColumnReading, on: datetime.date) -> str | None:
-        answer = " x ".join(f"{length:.15g}" for length in axes(text))
+        if text in words.NO_NODULE:
+            return UNKNOWN
+        answer = " x ".join(f"{length:.15g}" for length in axes(text, self.unit))
         return answer if self.takes(answer) else None
 
     def meaning(self, answer: str) -> Meaning:

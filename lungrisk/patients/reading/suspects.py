@@ -66,6 +66,14 @@ def by_age(
             yield Suspicion(["age"], rows)
 
 
+def by_unit(cells: pd.Series, answers: Answers) -> Iterator[Suspicion]:
+    """The rows in which a nodule's size stands beside a cell that says "cm"."""
+    if (has_size := answers["nodule_mm"] > 0).any():
+        yield Suspicion(
+            ["nodule_mm"], has_size & rows_where(cells, lambda texts: texts.str.strip().str.lower() == "cm")
+        )
+
+
 def by_values(cells: pd.Series, vocabulary: Vocabulary) -> Iterator[Suspicion]:
     """For each such question, the rows whose text names it."""
     rows = np.flatnonzero(rows_where(cells, lambda texts: texts.str.contains(vocabulary.any_cue, case=False)))

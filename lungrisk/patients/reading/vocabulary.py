@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from lungrisk.patients.nodules import SIZES
-from lungrisk.patients.questions import OUTCOME, QUESTIONS, SYMPTOMS
+from lungrisk.patients.nodules import FIELDS_OF
+from lungrisk.patients.questions import NODULE, OUTCOME, QUESTIONS, SYMPTOMS
 from lungrisk.patients.reading import roles, words
 from lungrisk.patients.reading.headers import Spellings
+from lungrisk.patients.reading.reading import UNKNOWN
 from lungrisk.patients.reading.roles import Choice, Listing, Meaning, Number, Role, Size
 from lungrisk.patients.schema import OTHER, OWN, Feature, Schema
 from lungrisk.patients.values import expected
@@ -30,6 +31,7 @@ _XRAY: dict[str, Meaning] = {
     "normal": {"suspicious_xray": 0, "normal_xray": 1},
     "suspicious": {"suspicious_xray": 1, "normal_xray": 0},
 }
+_A_SIZE = "a size in mm or cm, up to 200 mm"
 _NONE_OF_THESE = "none of these"
 
 
@@ -41,9 +43,8 @@ def _is_another_level(text: str, levels: Iterable[str]) -> bool:
 def role_of(feature: Feature) -> Role:
     name = feature.name
     common: dict[str, Any] = {"name": name, "label": feature.label, "spellings": feature.spellings}
-    if name in SIZES:
-        fields = SIZES[:2] if name == "nodule_mm" else (name,)
-        return Size(**common, fields=fields, feature=feature, expected="a size in mm or cm, up to 200 mm")
+    if name in FIELDS_OF:
+        return Size(**common, fields=FIELDS_OF[name], feature=feature, expected=_A_SIZE)
     if feature.kind == "number":
         return Number(
             **common,
@@ -60,6 +61,7 @@ def role_of(feature: Feature) -> Role:
             choose=lambda text: (
                 levels.get(text.rstrip("."))
                 or feature.level_named(text)
+                or (UNKNOWN if feature.group == NODULE and text in words.NO_NODULE else None)
                 or (levels.get(OTHER) if _is_another_level(text, levels) else None)
             ),
             expected=expected(feature),
@@ -160,6 +162,8 @@ class Vocabulary:
             )
         if "bmi" in schema:
             yield from _body_sizes()
+        if "nodule_mm" in schema:
+            yield from _nodule_sources(schema)
         if _XRAY["normal"].keys() <= schema.keys():
             yield Choice(
                 name="chest_xray",
@@ -182,6 +186,50 @@ class Vocabulary:
                 choose=self.listed_answer,
                 expected="a list of symptoms",
             )
+
+
+def _nodule_sources(schema: Schema) -> Iterator[Role]:
+    for name, fields in FIELDS_OF.items():
+        size = schema[name]
+        headers = [
+            re.sub(r"\W*mm\W*$", "", text) + " cm" for text in (size.label, *size.spellings.split(","))
+        ]
+        yield Size(
+            name=name.replace("_mm", "_cm"),
+            label=size.label.replace("mm", "cm"),
+            spellings=",".join(headers),
+            fields=fields,
+            feature=size,
+            unit="cm",
+            expected=_A_SIZE,
+        )
+    for name, spellings, field, yes, choose, example in (
+        (
+            "nodule_lobe",
+            "nodule location, nodule site",
+            "nodule_upper_lobe",
+            "upper",
+            words.lobe,
+            "a lobe, such as RUL",
+        ),
+        (
+            "nodule_margin",
+            "nodule margins",
+            "nodule_spiculated",
+            "spiculated",
+            words.margin,
+            "spiculated or smooth",
+        ),
+    ):
+        yield Choice(
+            name=name,
+            label=name.replace("_", " ").capitalize(),
+            spellings=spellings,
+            fields=(field,),
+            choices={"other": {field: 0}, yes: {field: 1}},
+            choose=choose,
+            expected=example,
+        )
 
 
 def _body_sizes() -> Iterator[Role]:

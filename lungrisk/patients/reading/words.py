@@ -17,6 +17,8 @@ CROSSES = set("✗✘✕✖❌")
 SEX = dict.fromkeys(["m", "male", "man"], "male") | dict.fromkeys(["f", "female", "woman"], "female")
 NO_SYMPTOM = {"none", "nil", "no", "asymptomatic", "no symptoms", "none of these", "none of the above"}
 
+NO_NODULE = {"none", "nil", "no nodule", "no nodules"}
+
 _KIND = r"((very )?(trivial|light|moderate|heavy|occasional|social|daily|every day|some days?|tobacco|cigarette|cigar|pipe) ?)*"
 #: The statuses of SNOMED CT (terms and codes), EMIS and Epic.
 _SMOKING = {
@@ -32,6 +34,14 @@ _XRAY = {
     "not done": "not done|not performed|none|not requested|pending|awaited",
     "normal": "normal|negative|clear|nad|no abnormality( detected)?",
     "suspicious": "suspicious( (of|for) (lung )?(cancer|malignancy|mesothelioma))?",
+}
+_LOBES = {
+    "upper": r"[rl]ul|((right|left|r|l) )?upper( lobe)?|lingula",
+    "other": r"[rl]ll|rml|((right|left|r|l) )?(middle|lower)( lobe)?",
+}
+_MARGINS = {
+    "spiculated": "spiculated|spiculation",
+    "other": "smooth|well (defined|circumscribed)|(poorly|ill) defined|lobulated",
 }
 #: A code with its label, as in "1 - Yes" or "Yes (1)".
 _LABELLED = re.compile(r"^\d ?[-=:,.)] ?(?=[a-z])|(?<=[a-z]) ?\(\d\)$")
@@ -60,6 +70,14 @@ def _first_match(patterns: dict[str, str], text: str) -> str | None:
 
 def smoking_status(text: str) -> str | None:
     return _first_match(_SMOKING, text)
+
+
+def lobe(text: str) -> str | None:
+    return _first_match(_LOBES, text)
+
+
+def margin(text: str) -> str | None:
+    return _first_match(_MARGINS, text)
 
 
 def xray_result(text: str) -> str | None:

@@ -174,7 +174,7 @@ def groups(tables: CardTables) -> None:
             "At the model's own threshold.",
             rows,
             "subgroups",
-            cells.rename(columns=METRICS).reset_index(),
+            cells.rename(columns=METRICS).reset_index().rename(columns={"people": "rows"}),
         )
     if not (bands := tables.bands).empty:
         shown = bands[["band"]].join(bands[["people", "with_cancer"]].round().astype(int))

@@ -84,9 +84,10 @@ def show(
             )
             chance, meaning = nodules[place] or (chances.text(place), "within 12 months")
             figure = f"{chance}<small>{meaning}</small>" if chance else "withheld"
+            urgent = "<small>Urgent nodule</small>" if result["nodule_urgent"] == "yes" else ""
             with st.container(gap=None, key=f"row_{number}"):
                 st.html(
-                    f'<div class="row"><span class="action {result["action"]}">{WORDS[result["action"]]}</span>'
+                    f'<div class="row"><span class="action {result["action"]}">{WORDS[result["action"]]}{urgent}</span>'
                     f"<span><b>{escape(title)}</b><small>{about}</small><small>{escape(others)}</small></span>"
                     f"<span>{figure}</span><span>{problem}{why}</span></div>"
                 )

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from lungrisk.patients.answers import Fault, Patients, one_patient
 from lungrisk.patients.body import body_mass_index
-from lungrisk.patients.nodules import axes
 from lungrisk.patients.questions import LABELS, NODULE, QUESTIONS, SCREENING
 from lungrisk.patients.schema import Feature, Schema
 from lungrisk.patients.values import BadValue, in_words, parse
@@ -134,10 +133,6 @@ def read(held: Held, schema: Schema, earlier: Fault | None = None) -> tuple[Pati
         answers = (joint.choices | joint.partial).get(held(name) or "", (None, None))
         given.update(zip(joint.fields, answers, strict=True))
     faults = []
-    # One box takes both axes, as a report writes them.
-    for names in (("nodule_mm", "nodule_short_mm"), ("nodule_solid_mm",)):
-        if 0 < len(lengths := axes(str(given.get(names[0])))) <= len(names):
-            given.update(zip(names, lengths, strict=False))
     if "bmi" in given and (measure := held("measure") or "BMI") != "BMI":
         sizes = []
         for question in MEASURES[measure]:

@@ -50,7 +50,7 @@ def show() -> None:
 def _gist(headline: str, result: Result | None = None) -> str:
     figure = result.figures[0] if result and result.place == Place.LEADING and result.figures else None
     line = f"{figure.label or result.title}: {figure.text}" if figure and result else ""
-    return f'<a class="gist" href="#result"><b>{escape(headline)}</b><br>{escape(line)} ↓</a>'
+    return f'<a class="gist" href="#result"><b>{escape(headline)}</b><br>{escape(line)} <u>See all</u></a>'
 
 
 def _without_an_age(patient: Patients) -> None:
