@@ -30,3 +30,10 @@ class LungRiskError(ValueError):
     def __init__(self, message: str, remedy: Remedy | None = None) -> None:
         super().__init__(message)
         self.remedy = remedy
+
+
+def reason(error: Exception) -> str:
+    """A library's failure in its own words, on one line. An install hint can come several lines down."""
+    if isinstance(error, MemoryError):
+        return "there was too little memory."
+    return " ".join(str(error).split())[:600] or "no reason was given."

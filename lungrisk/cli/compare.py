@@ -19,6 +19,12 @@ from lungrisk.research.settings import PROTOCOLS, Settings, default_models
 def run(arguments: Namespace) -> None:
     if arguments.explain and arguments.without_rows:
         raise LungRiskError("--explain saves one patient's row, so it cannot go with --without-rows.")
+    if arguments.draws and arguments.tuning != "random":
+        raise LungRiskError("--draws is the size of a random search, so it needs --tuning random.")
+    if arguments.test_percent and arguments.protocol == "honest":
+        raise LungRiskError(
+            "The honest protocol has folds and no split, so --split needs another --protocol."
+        )
     protocols = tuple(PROTOCOLS) if arguments.protocol == "all" else (arguments.protocol,)
     settings = Settings(**given(arguments, Settings), protocols=protocols)
     cohort, _ = training_cohort(arguments.data, arguments)

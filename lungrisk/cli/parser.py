@@ -96,6 +96,13 @@ def _probability(text: str) -> float:
     return float(text)
 
 
+def _test_percent(text: str) -> int:
+    training, _, test = text.partition("/")
+    if not (training.isdecimal() and test.isdecimal() and int(training) + int(test) == 100):
+        raise argparse.ArgumentTypeError(f"expected training and test shares such as 90/10, got {text!r}")
+    return int(test)
+
+
 def _cohort_options() -> argparse.ArgumentParser:
     cohort = argparse.ArgumentParser(add_help=False)
     option = cohort.add_argument_group("what a model learns from").add_argument
@@ -130,7 +137,7 @@ def _parser() -> argparse.ArgumentParser:
     seed = argparse.ArgumentParser(add_help=False)
     seed.add_argument("--seed", type=_between(0, 2**31), default=0, help="default: 0")
     saved = argparse.ArgumentParser(add_help=False)
-    saved.add_argument("--archive-only", action="store_true", help="write the saved run and no CSV files")
+    saved.add_argument("--archive-only", action="store_true", help="write the saved run alone")
     study = argparse.ArgumentParser(add_help=False, parents=[out, seed, saved])
     study.add_argument("--fresh", action="store_true", help="reuse nothing from earlier runs")
     reading, cohort = _reading_options(), _cohort_options()
@@ -192,6 +199,14 @@ def _parser() -> argparse.ArgumentParser:
         help="all but the default, honest, are optimistic",
     )
     compare.add_argument("--tuning", choices=["none", "grid", "random"], help="default: none")
+    compare.add_argument("--draws", type=int, metavar="N", help="for --tuning random; default: 3")
+    compare.add_argument(
+        "--split",
+        type=_test_percent,
+        dest="test_percent",
+        metavar="75/25",
+        help="for the optimistic protocols",
+    )
     compare.add_argument("--folds", type=int, metavar="N", help="default: 10")
     compare.add_argument("--curves", type=_names, metavar="A,B", help="models to compute learning curves for")
     compare.add_argument("--explain", type=int, metavar="ROW", help="add LIME and SHAP for this patient")

@@ -10,6 +10,8 @@ from lungrisk.patients.schema import Feature
 
 #: With fewer cases than this for each parameter, a model is likely to overfit.
 FEWEST_EVENTS = 10
+#: What is stored or shared has no figure of a smaller group.
+FEWEST_SHOWN = 10
 #: A regression or a correlation is of a sample of about this many cells.
 _MOST_CELLS = 10_000_000
 

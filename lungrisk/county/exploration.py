@@ -8,11 +8,25 @@ import pandas as pd
 from libpysal import weights
 
 from lungrisk.county.geography import neighbours
-from lungrisk.county.table import FACTORS
+from lungrisk.county.table import COLUMNS, FACTORS
 
 #: The z-scores of 90%, 95% and 99% confidence.
 _CONFIDENCE = (1.645, 1.960, 2.576)
 _PERMUTATIONS = 999
+
+
+def table_one(table: pd.DataFrame) -> pd.DataFrame:
+    """Each number's median and quartiles, and each category's counts."""
+    rows = {"Counties": f"{len(table):,}"}
+    for name in ("rate", *FACTORS):
+        column, values = COLUMNS[name], table[name]
+        if not column.levels:
+            rows[f"{column.label}, median (IQR)"] = "{:.4g} ({:.4g} to {:.4g})".format(
+                *values.quantile([0.5, 0.25, 0.75])
+            )
+        for code, level in enumerate(column.levels):
+            rows[f"{column.label}: {level}"] = f"{(values == code).sum():,} ({(values == code).mean():.1%})"
+    return pd.DataFrame({"feature": list(rows), "all": list(rows.values())})
 
 
 def hot_spots(table: pd.DataFrame) -> pd.DataFrame:

@@ -76,7 +76,9 @@ class Settings:
 
 def study_models(settings: Settings) -> tuple[list[Model], dict[Learner, list[Learner]]]:
     """The models, and for each learner that is tuned, the candidates that it is tuned among."""
-    shuffled = [learner.candidates(MOST_SUB_MODELS, settings.seed) for learner in BASE_LEARNERS]
+    shuffled = [
+        learner.candidates(len(learner.candidates(None, 0)), settings.seed) for learner in BASE_LEARNERS
+    ]
     drawn = [c for turn in itertools.zip_longest(*shuffled) for c in turn if c][: settings.sub_models]
     candidates = {learner: [c for c in drawn if c.name == learner.name] for learner in BASE_LEARNERS}
     candidates |= {learner: learner.candidates(None, 0) for learner in (*_LOCATED_LEARNERS, *_BASELINES)}

@@ -35,6 +35,7 @@ def run_study(
         "settings": asdict(settings),
         "data_sha256": fingerprint(table),
         "versions": versions("esda", "spreg", "mgwr"),
+        "counties": len(table),
     }
     notes: list[str] = []
 
@@ -51,7 +52,7 @@ def _study(table: pd.DataFrame, settings: Settings, meta: dict, progress: Progre
     # Imported here, so that a cached study opens without them.
     from lungrisk.county.evaluation import evaluate
     from lungrisk.county.explanations import explain
-    from lungrisk.county.exploration import associations, hot_spots
+    from lungrisk.county.exploration import associations, hot_spots, table_one
     from lungrisk.learning.fits import FitFailed
     from lungrisk.learning.folds import FINAL
 
@@ -74,6 +75,7 @@ def _study(table: pd.DataFrame, settings: Settings, meta: dict, progress: Progre
     tables |= {
         "hot_spots": spots.round(3).reset_index(),
         "associations": factors,
+        "table_one": table_one(table),
         "clusters": clusters.reset_index(),
     }
     return Archive(

@@ -76,10 +76,8 @@ def download_table() -> Path:
         raise LungRiskError(
             "The download is not the published table: its hash differs, so it was discarded."
         ) from None
-    except OSError as error:
-        raise LungRiskError(
-            f"The table could not be downloaded and cached ({type(error).__name__}). Fetch it from {URL}"
-        ) from None
+    except OSError:
+        raise LungRiskError(f"The table could not be downloaded and cached. Fetch it from {URL}") from None
 
 
 def read_table(source: Path | bytes) -> pd.DataFrame:

@@ -109,9 +109,9 @@ def download_folder() -> Path:
     try:
         folder = Path(kagglehub.dataset_download(KAGGLE_DATA_SET))
         (_downloaded() / "location.txt").write_text(str(folder))
-    except Exception as error:
+    except Exception:
         raise LungRiskError(
-            f"Kaggle's {KAGGLE_DATA_SET} could not be downloaded ({type(error).__name__}). "
+            f"Kaggle's {KAGGLE_DATA_SET} could not be downloaded. "
             "Download it yourself, and put its folders in ct/ under LUNGRISK_DATA."
         ) from None
     return folder

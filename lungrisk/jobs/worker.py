@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 
 import psutil
 
-from lungrisk.errors import LungRiskError
+from lungrisk.errors import LungRiskError, reason
 
 
 def main() -> None:
@@ -35,7 +35,7 @@ def main() -> None:
         report("failed", str(error))
     except Exception as error:
         # This goes to the visitor whose job it is, and not to a log.
-        report("failed", f"The run failed: {type(error).__name__}: {str(error)[:300]}")
+        report("failed", f"The run failed: {reason(error)}")
 
 
 if __name__ == "__main__":

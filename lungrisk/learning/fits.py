@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lungrisk.errors import reason
 from lungrisk.learning.folds import Folds, LeftOut
 from lungrisk.learning.learners import Learner
 from lungrisk.learning.parallel import in_parallel
@@ -192,5 +193,5 @@ def _run(fits: list[Fit], keep: Collection[str]) -> dict[str, Fitted | str]:
             kept = pipeline if learner.signature in keep and len(left_out) == 1 else None
             results[fit.key] = Fitted(predictions, seconds, _losses(pipeline, fit), kept)
         except Exception as error:
-            results[fit.key] = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:200]}"
+            results[fit.key] = reason(error)
     return results

@@ -57,17 +57,32 @@ class Learner:
         )
 
     def candidates(self, most: int | None, seed: int) -> list[Self]:
-        """The whole grid, or a random draw of `most` settings from it."""
+        """The whole grid, or a random draw of `most` settings: from the grid, and then from between its values."""
         settings = [
             dict(zip(self.grid, values, strict=True)) for values in itertools.product(*self.grid.values())
         ]
         if most:
-            settings = random.Random(seed).sample(settings, min(most, len(settings)))
+            rng = random.Random(seed)
+            settings = rng.sample(settings, min(most, len(settings)))
+            # Some learners have fewer distinct settings than that.
+            for _ in range(20 * (most - len(settings))):
+                setting = {name: _between(values, rng) for name, values in self.grid.items()}
+                if setting not in settings and len(settings) < most:
+                    settings.append(setting)
         return [replace(self, parameters=self.parameters | setting) for setting in settings]
 
     @property
     def tuned_values(self) -> str:
         return ", ".join(f"{name}={self.parameters[name]}" for name in self.grid if name in self.parameters)
+
+
+def _between(values: list, rng: random.Random) -> Any:
+    """A whole number evenly, a fraction evenly on its logarithm, and anything else from the list."""
+    if all(isinstance(value, int) for value in values):
+        return rng.randint(min(values), max(values))
+    if all(isinstance(value, int | float) for value in values):
+        return float(f"{min(values) * (max(values) / min(values)) ** rng.random():.3g}")
+    return rng.choice(values)
 
 
 #: A network's loss is recorded once in so many epochs.

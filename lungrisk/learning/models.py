@@ -68,6 +68,10 @@ def for_problem(model: Model, problem: Problem) -> Model:
     return replace(model, members=(*model.members, *(m.members[0] for m in published_models(problem))))
 
 
+def is_composed(name: str) -> bool:
+    return ":" in name
+
+
 def model_named(name: str) -> Model:
     """A registered model, or an ensemble written like `stacking:lr+rf+svm`."""
     if name in MODELS:
@@ -79,5 +83,5 @@ def model_named(name: str) -> Model:
             f"Unknown model {name!r}. Choose from {', '.join(MODELS)}; or compose two or more learners "
             f"under {', '.join(BLEND_LABELS)}, as in stacking:lr+rf+svm."
         )
-    label = f"{BLEND_LABELS[blend]} of {' + '.join(members)}"
+    label = f"{BLEND_LABELS[blend]} of {' + '.join(LEARNERS[member].label for member in members)}"
     return Model(name, label, tuple(LEARNERS[member] for member in members), blend)

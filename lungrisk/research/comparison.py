@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from lungrisk.archive import Archive, pack, versions
+from lungrisk.cohorts import describing
 from lungrisk.errors import LungRiskError
 from lungrisk.learning import metrics
 from lungrisk.learning.bootstrap import Bootstrap
@@ -97,6 +98,7 @@ def compare(settings: Settings, cohort: Cohort, reuse: Run | None = None, progre
             m.name: m.label for v in [*validations.values(), *(v for _, v in curves)] for m in v.models
         },
         "evaluated": evaluated,
+        "patients": len(np.unique(cohort.groups)),
         "fits_made": fits.computed,
         "fits": fit_index,
     }
@@ -212,4 +214,8 @@ def _describe(cohort: Cohort, settings: Settings) -> dict[str, pd.DataFrame]:
         columns += [
             {"variant": variant} | row for row in summary.reset_index(names="question").to_dict("records")
         ]
-    return {"variants": pd.DataFrame(sizes), "variant_columns": pd.DataFrame(columns)}
+    return {
+        "variants": pd.DataFrame(sizes),
+        "variant_columns": pd.DataFrame(columns),
+        "table_one": describing.table_one(cohort, describing.FEWEST_SHOWN),
+    }

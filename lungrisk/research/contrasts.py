@@ -12,6 +12,7 @@ import pandas as pd
 from lungrisk.learning import metrics
 from lungrisk.learning.bootstrap import Bootstrap
 from lungrisk.learning.learners import PAPER_LEARNERS
+from lungrisk.learning.models import is_composed
 from lungrisk.patients.cohort import Cohort
 from lungrisk.research.run import Run
 from lungrisk.research.subgroups import by_scan
@@ -19,7 +20,7 @@ from lungrisk.research.verdicts import BASELINES, against, in_a_sentence
 
 #: By model and metric, the value on each resample.
 Resampled = Mapping[str, Mapping[str, np.ndarray]]
-_STACKS = ("tree_stack", "stacking")
+_STACKS = ("tree_stack", "stacking", "monotone")
 _EVERY_ROW = "All rows"
 
 
@@ -30,9 +31,11 @@ class Answer(NamedTuple):
 
 
 def gains(cohort: Cohort, scores: Mapping[str, np.ndarray], seed: int) -> pd.DataFrame:
-    """Each stack's AUC minus each baseline's, over all the rows and within each kind of scan."""
+    """The AUC of each composed ensemble and stack minus each baseline's, over all the rows and within each kind of scan."""
     bootstrap, rows = Bootstrap(cohort.y, cohort.groups, seed), []
     groups = {_EVERY_ROW: np.ones(len(cohort), bool)} | by_scan(cohort.answers)
+
+    stacks = [*filter(is_composed, scores), *(name for name in _STACKS if name in scores)]
 
     def auc(y: np.ndarray, predictions: np.ndarray, chosen: np.ndarray, weights: np.ndarray) -> np.ndarray:
         return metrics.auc(y[chosen], predictions[chosen], weights[:, chosen])
@@ -41,14 +44,14 @@ def gains(cohort: Cohort, scores: Mapping[str, np.ndarray], seed: int) -> pd.Dat
         if len(set(cohort.y[chosen])) < 2:
             continue
         aucs = {
-            m: bootstrap.of(auc, cohort.y, scores[m], chosen) for m in (*_STACKS, *BASELINES) if m in scores
+            m: bootstrap.of(auc, cohort.y, scores[m], chosen) for m in (*stacks, *BASELINES) if m in scores
         }
         rows += [
             {"group": group, "rows": chosen.sum(), "model": stack, "auc": aucs[stack][0], "other": other}
             | metrics.interval(aucs[stack] - aucs[other])
-            for stack in _STACKS
+            for stack in stacks
             for other in BASELINES
-            if stack in aucs and other in aucs
+            if other in aucs
         ]
     return pd.DataFrame(rows)
 
@@ -68,9 +71,11 @@ def smote_effects(by_variant: Mapping[str, Resampled]) -> pd.DataFrame:
 
 def _on_stacking(run: Run) -> list[str]:
     rows, lines = run.table("gains"), []
-    stack = rows["model"][0]
-    for (group, count, auc), own in rows[rows["model"] == stack].groupby(
-        ["group", "rows", "auc"], sort=False
+    # Every composed ensemble, and the first of the others.
+    models = list(rows["model"].unique())
+    shown = models[: sum(map(is_composed, models)) + 1]
+    for (stack, group, count, auc), own in rows[rows["model"].isin(shown)].groupby(
+        ["model", "group", "rows", "auc"], sort=False
     ):
         clauses = [against(run.labels[row.other], row.value, row.low, row.high) for row in own.itertuples()]
         subject = in_a_sentence(run.labels[stack]).removeprefix("the ")

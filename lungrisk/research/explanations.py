@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
+from lungrisk.cohorts.describing import FEWEST_SHOWN
 from lungrisk.errors import LungRiskError
 from lungrisk.explain.collinearity import correlations, vif
 from lungrisk.learning.models import MODELS
@@ -20,8 +21,6 @@ METHODS = {
     "removal_accuracy": "MLP removal: accuracy",
     "removal_auc": "MLP removal: AUC",
 }
-#: A site's pages show no group smaller than this.
-FEWEST_SHOWN = 10
 OUTCOMES = ("No cancer", "Cancer")
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lungrisk.archive import Archive, pack
+from lungrisk.archive import Archive, pack, versions
+from lungrisk.cohorts import describing
 from lungrisk.cohorts.building import left_out_note, left_out_rows, reasons_to_leave_out
 from lungrisk.cohorts.columns import Unusable, feature_of
 from lungrisk.cohorts.identifiers import patient_numbers
@@ -58,12 +59,12 @@ class External:
     #: The file's rows that repeat a row of the survey in every answer.
     repeats: pd.DataFrame
     notes: list[str]
+    table_one: pd.DataFrame
 
     def archive(self, name: str, note: str) -> Archive:
         """The figures alone, with no patient's row, to be stored beside the bundle."""
-        return Archive(
-            VALIDATION_KIND, {"name": name, "note": note} | self.meta, tables=pack(self.tables.by_name())
-        )
+        tables = pack(self.tables.by_name() | {"table_one": self.table_one})
+        return Archive(VALIDATION_KIND, {"name": name, "note": note} | self.meta, tables=tables)
 
 
 def _of_model(model: RiskModel, identity: str, words: str, file: PatientFile) -> _Subject:
@@ -197,6 +198,9 @@ def validate(bundle: Bundle, file: PatientFile, request: Request | None = None) 
         "cases": int(y.sum()),
         "answered": [name for name in bundle.model.names if name in answered],
         "repeats": len(repeats),
+        "left_out": len(left_out),
+        "threshold": thresholds[subject.name],
+        "versions": versions(),
         "auc": auc(subject.name),
         "age_auc": auc(AGE),
         "chance_auc": auc("chance"),
@@ -205,7 +209,10 @@ def validate(bundle: Bundle, file: PatientFile, request: Request | None = None) 
     notes += bundle.model.misfits(answers) if is_own else []
     if is_table and (absent := [name for name in bundle.model.names if name not in answered]):
         notes.append(f"The file never answers {', '.join(absent)}.")
-    return External(tables, meta, left_out, pd.DataFrame({"row": repeats}), list(filter(None, notes)))
+    features = tuple(file.vocabulary.schema[name] for name in answered)
+    described = Cohort(np.array([answers[name] for name in answered]).reshape(-1, len(y)).T, y, features)
+    first = describing.table_one(described, describing.FEWEST_SHOWN)
+    return External(tables, meta, left_out, pd.DataFrame({"row": repeats}), list(filter(None, notes)), first)
 
 
 def _repeats_note(repeats: np.ndarray, people: int) -> str:

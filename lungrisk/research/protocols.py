@@ -12,8 +12,6 @@ from lungrisk.learning.validation import Validation, no_search
 from lungrisk.patients.cohort import Cohort
 from lungrisk.research.settings import Settings
 
-_TEST_SHARE = 0.25
-_RANDOM_CANDIDATES = 3
 _TOO_FEW = "Use fewer folds, or add patients."
 
 
@@ -36,17 +34,18 @@ def honest_problem(cohort: Cohort, variant: str, count: int, seed: int, remedy: 
     )
 
 
-def _optimistic_problem(cohort: Cohort, protocol: str, variant: str, count: int, seed: int) -> Problem:
+def _optimistic_problem(cohort: Cohort, protocol: str, variant: str, settings: Settings) -> Problem:
     """Rows are split at random, as the papers split them, whoever's they are."""
     from lungrisk.learning.encoding import Encoder
 
+    count, seed = settings.folds, settings.seed
     require_cases(cohort, count, _TOO_FEW)
     X, y, features, published = cohort.inputs, cohort.y, cohort.features, tuple(cohort.published)
     if protocol == "paper" and variant != "actual":
         encoder = Encoder(features).fit(X)
         X, y = resample(np.ascontiguousarray(encoder.transform(X)), y, variant, seed)
         variant, features, published = "actual", encoder.as_features(), ()
-    folds = assign_folds(y, count, seed, held_out=_TEST_SHARE)
+    folds = assign_folds(y, count, seed, held_out=settings.test_percent / 100)
     return Problem(
         X, y, folds, variant, seed, features=features, published=published, by_log_loss=not cohort.is_survey
     )
@@ -56,7 +55,7 @@ def problem_for(cohort: Cohort, protocol: str, variant: str, settings: Settings)
     if protocol == "honest":
         problem = honest_problem(cohort, variant, settings.folds, settings.seed)
     else:
-        problem = _optimistic_problem(cohort, protocol, variant, settings.folds, settings.seed)
+        problem = _optimistic_problem(cohort, protocol, variant, settings)
     require_neighbours(problem)
     return problem
 
@@ -71,7 +70,7 @@ def validation_for(problem: Problem, models: list[Model], settings: Settings, fi
     for model in models:
         extras.require(model.needs)
     outers = problem.folds.outer + [FINAL] * bool((problem.folds.of_row == HELD_OUT).any())
-    most = _RANDOM_CANDIDATES if settings.tuning == "random" else None
+    most = settings.draws if settings.tuning == "random" else None
     search = (
         no_search if settings.tuning == "none" else lambda learner: learner.candidates(most, settings.seed)
     )

@@ -13,6 +13,7 @@ from lungrisk.archive import Archive, pack, versions
 from lungrisk.errors import LungRiskError
 from lungrisk.learning.fits import Fitted
 from lungrisk.learning.metrics import METRICS
+from lungrisk.learning.models import is_composed, model_named
 from lungrisk.paths import MODELS
 from lungrisk.patients.survey import stored_cohort
 from lungrisk.research.evaluation import Evaluation, Summary
@@ -47,6 +48,7 @@ class Run:
         counts: list[int] = meta.get("counts") or [len(arrays["outcome"]), int(arrays["outcome"].sum())]
         self.rows, self.cases = counts
         self.labels: dict[str, str] = meta["labels"]
+        self.labels |= {name: model_named(name).label for name in self.labels if is_composed(name)}
         self.table = archive.table
         self.metrics = archive.table("metrics")
         #: An older run has fewer.

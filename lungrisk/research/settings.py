@@ -14,12 +14,12 @@ PROTOCOLS = {
     "split_first": "SMOTE after the split (optimistic)",
     "paper": "Paper: SMOTE before the split (optimistic)",
 }
-PROTOCOL_METHODS = {
-    "honest": "Cross-validation on real patients. One patient's rows, or the survey's repeated patterns, share a fold, and everything "
-    "that learns sees training rows only.",
-    "split_first": "Optimistic: rows are split 75/25 at random, so near-copies of test patients are trained on. "
+_METHODS = {
+    "honest": "Cross-validation on real patients. One patient's rows, or the survey's repeated patterns, share a "
+    "fold, and everything that learns sees training rows only.",
+    "split_first": "Optimistic: rows are split {split} at random, so near-copies of test patients are trained on. "
     "SMOTE sees training rows only.",
-    "paper": "Optimistic: the data are resampled and then split 75/25, so the test part holds synthetic "
+    "paper": "Optimistic: the data are resampled and then split {split}, so the test part holds synthetic "
     "relatives and near-copies of training rows.",
 }
 TUNINGS = {"none": "None", "grid": "Grid search", "random": "Random search"}
@@ -34,7 +34,7 @@ def default_models(is_survey: bool) -> tuple[str, ...]:
 
 
 DEFAULT_MODELS = default_models(is_survey=True)
-FOLD_LIMITS = (3, 20)
+FOLD_LIMITS, TEST_LIMITS, DRAW_LIMITS = (3, 20), (5, 50), (1, 200)
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,13 @@ class Settings:
     #: The prediction from which a row counts as positive. None for one half on the survey, as in the papers, and
     #: on another cohort for one that each fit learns from its training rows.
     threshold: float | None = None
+    #: The per cent of the rows that the optimistic protocols test on.
+    test_percent: int = 25
+    #: The settings that a random search tries for each learner.
+    draws: int = 3
+
+    def method(self, protocol: str) -> str:
+        return _METHODS[protocol].format(split=f"{100 - self.test_percent}/{self.test_percent}")
 
     def __post_init__(self) -> None:
         for name in ("models", "variants", "protocols", "curves"):
@@ -67,5 +74,10 @@ class Settings:
                 raise LungRiskError(f"Unknown {noun} {unknown[0]!r}. Choose from {', '.join(known)}.")
         if self.threshold is not None and not 0 < self.threshold < 1:
             raise LungRiskError(f"Choose a threshold between 0 and 1, not {self.threshold:g}.")
-        if not FOLD_LIMITS[0] <= self.folds <= FOLD_LIMITS[1]:
-            raise LungRiskError(f"Choose {FOLD_LIMITS[0]} to {FOLD_LIMITS[1]} folds, not {self.folds}.")
+        for value, (low, high), noun in [
+            (self.folds, FOLD_LIMITS, "folds"),
+            (self.test_percent, TEST_LIMITS, "per cent of the rows to test on"),
+            (self.draws, DRAW_LIMITS, "draws"),
+        ]:
+            if not low <= value <= high:
+                raise LungRiskError(f"Choose {low} to {high} {noun}, not {value}.")

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lungrisk.cohorts import describing
+from lungrisk.cohorts.describing import FEWEST_SHOWN
 from lungrisk.learning import metrics
 from lungrisk.learning.bootstrap import Bootstrap
 from lungrisk.learning.models import Model
@@ -18,8 +19,6 @@ from lungrisk.scoring.trees.model import TreeStack
 
 _MOST_EXPLAINED = 5000
 _SWARM_POINTS = 400
-#: No figure is of a smaller group.
-FEWEST_SHOWN = 10
 _DEPENDENCE_BINS = 12
 #: Of each outcome in each fold, this many rows are shuffled.
 _MOST_SHUFFLED = 250

@@ -9,7 +9,7 @@ import streamlit as st
 from lungrisk.learning.metrics import METRICS
 from lungrisk.research.evaluation import Evaluation, Summary
 from lungrisk.research.run import Run
-from lungrisk.research.settings import PROTOCOL_METHODS, PROTOCOLS
+from lungrisk.research.settings import PROTOCOLS
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def pick_view(run: Run) -> View:
         protocol = st.selectbox("Protocol", protocols, 0, PROTOCOLS.__getitem__, width=360)
         variant = st.selectbox("Variant", variants, 0, str.capitalize, width=200)
     if protocol == "honest":
-        st.caption(PROTOCOL_METHODS[protocol])
+        st.caption(run.settings.method(protocol))
     else:
-        st.warning(PROTOCOL_METHODS[protocol], icon=":material/warning:")
+        st.warning(run.settings.method(protocol), icon=":material/warning:")
     return View(run, protocol, variant)
