@@ -8,7 +8,7 @@ from benchmarks.measure import Cost, command, report, timed
 from lungrisk.patients.survey import survey
 from lungrisk.scoring.table.risk_table import RiskTable
 from lungrisk.scoring.table.shapley import shapley_values
-from tests.browser.harness import LAPTOP, LUNGRISK, chromium, serve, settle
+from tests.browser.harness import LAPTOP, LUNGRISK, chromium, serve
 from tests.conftest import random_rows
 
 _SAMPLE = 30
@@ -46,18 +46,6 @@ def run(folder):
             redraw(page, tabs, "[role=tabpanel]")  # The browser loads its charting code.
             slowest = max(redraw(page, [tab], DRAWN) for tab in tabs)
             report(f"{title}: the slowest tab", "page", "309 patients", slowest)
-        page.goto(f"{server.url}/explanations")
-        settle(page)
-        filters = [
-            page.locator(".st-key-filter_sex").get_by_role("radio", name=n, exact=True)
-            for n in ("Male", "Female", "All")
-        ]
-        report(
-            "Beeswarm: the slowest filter",
-            "page",
-            "309 patients",
-            max(redraw(page, [f], ".st-key-shap") for f in filters),
-        )
 
 
 DRAWN = "[role=tabpanel] :is(.main-svg:has(.trace, .hm), [data-testid=stDataFrame] canvas, [data-testid=stFileUploader])"

@@ -18,7 +18,7 @@ from lungrisk.ui.shell import PAGES
 from tests.browser.harness import LAPTOP, LUNGRISK, button, chromium, serve, settle
 
 VISITORS, SECONDS = 20, 90
-DRAWN = "[data-testid=stMain] :is(.point, .choroplethlocation, [data-testid=stDataFrame] canvas), .st-key-answer_age-0"
+DRAWN = "[data-testid=stMain] :is(.point, .choroplethlocation, [data-testid=stDataFrame] canvas, [data-testid=stImage], .bars, .row), .st-key-answer_age-0"
 
 
 class Visitor:
@@ -94,12 +94,7 @@ def run(folder):
             open_page(name)
             report(f"Load {title} afresh", "page", "warm server", Cost(timed(open_page, [name] * 3).seconds))
         open_page("comparison")
-        for control in (
-            "Run, save or open",
-            "Every model",
-            "Tuning, folds and seed",
-            "Refit what the shown run has fitted",
-        ):
+        for control in ("New run", "Every model", "Refit what the shown run has fitted"):
             page.get_by_text(control).first.click()
             settle(page)
         page.locator(".st-key-start button").click()

@@ -1,28 +1,28 @@
-"""How far the chance and the model can be trusted; the model in the order of TRIPOD+AI."""
+"""How far the chance and the model can be trusted."""
 
-import streamlit as st
-
-from lungrisk.research.bundle_card import card_tables
-from lungrisk.scoring.bundle import nodule_bundle
+from lungrisk.exhibits import card
+from lungrisk.research.bundle_card import card_tables, is_nodule_stack
 from lungrisk.ui import cohorts, tabs
-from lungrisk.ui.card import about, chance, external, nodules, performance
-from lungrisk.ui.shell import enter
+from lungrisk.ui.card import about, chance, external
+from lungrisk.ui.charts import show_all
+from lungrisk.ui.controls import report_button
+from lungrisk.ui.shell import enter, title_row
 
 enter()
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    st.title("Model card", anchor=False)
+with title_row("Model card"):
     bundle = cohorts.pick_bundle()
-first = {"The chance": chance.show, "The score": about.summary}
-if bundle is nodule_bundle():
-    first = {"The nodule stack": nodules.summary}
+    report_button("models:bundle_report", bundle)
+if is_nodule_stack(bundle):
+    first = {"The nodule stack": about.summary}
 elif bundle.model.is_probability:
     first = {"Your model": about.summary, "The chance": chance.show}
-views = {
-    **first,
-    **{name: lambda bundle, view=view: view(card_tables(bundle)) for name, view in performance.VIEWS.items()},
-    "External check": external.stored,
-    "Your patients": external.own_file,
+else:
+    first = {"The chance": chance.show, "The score": about.summary}
+views = first | {
+    "Decisions": lambda bundle: about.decisions(card_tables(bundle)),
+    "Subgroups": lambda bundle: show_all(card.groups(card_tables(bundle))),
+    "Other patients": external.show,
     "Method": about.method,
 }
 tabs.show_open(views, "card_tab", bundle)

@@ -3,23 +3,21 @@
 import streamlit as st
 
 from lungrisk.county.study import shipped_study
+from lungrisk.exhibits.county import CAVEAT
 from lungrisk.ui import tabs
-from lungrisk.ui.county import explanations, exploration, performance, setup
-from lungrisk.ui.shell import enter
+from lungrisk.ui.controls import report_button
+from lungrisk.ui.county import setup, views
+from lungrisk.ui.shell import enter, errors_shown, title_row
 
 enter()
 
-st.title("County mortality", anchor=False)
-with st.expander("Get the data, or run the study", icon=":material/tune:"):
-    table = setup.show()
-study = setup.RUN.study_or(
-    shipped_study(), "These are associations between counties. They say nothing about any individual."
-)
-views = {
-    "Maps": exploration.rates,
-    "Clusters": exploration.clusters,
-    "Models": performance.show,
-    "Factors": explanations.drivers,
-    "County by county": explanations.by_county,
-}
-tabs.show_open(views, "county_tab", study, table)
+with title_row("County mortality"):
+    study = setup.RUNS.study_or(shipped_study())
+    if st.button("Data and runs", icon=":material/tune:"):
+        setup.show(study)
+    report_button("studies:county_report", study)
+setup.RUNS.introduce(study, CAVEAT)
+table = None
+with st.container(), errors_shown():
+    table = setup.table()
+tabs.show_open(views.VIEWS, "county_tab", study, table)

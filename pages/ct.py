@@ -3,23 +3,18 @@
 import streamlit as st
 
 from lungrisk.ct.results import shipped_study
+from lungrisk.exhibits.ct import CAVEAT
 from lungrisk.ui import tabs
-from lungrisk.ui.ct import results, setup, trial
-from lungrisk.ui.shell import enter
+from lungrisk.ui.controls import report_button
+from lungrisk.ui.ct import setup, views
+from lungrisk.ui.shell import enter, title_row
 
 enter()
 
-st.title("CT slices", anchor=False)
-with st.expander("Run the study", icon=":material/tune:"):
-    setup.show()
-study = setup.RUN.study_or(
-    shipped_study(), "Every figure here is optimistic, and nothing here is for diagnosis."
-)
-views = {
-    "Audit": results.audit,
-    "Models": results.performance,
-    "Errors and curves": results.one_model,
-    "Training": results.training,
-    "Try a slice": trial.show,
-}
-tabs.show_open(views, "ct_tab", study)
+with title_row("CT slices"):
+    study = setup.RUNS.study_or(shipped_study())
+    if st.button("New run", icon=":material/play_arrow:"):
+        setup.show(study)
+    report_button("studies:ct_report", study)
+setup.RUNS.introduce(study, CAVEAT)
+tabs.show_open(views.VIEWS, "ct_tab", study)

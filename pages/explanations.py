@@ -1,34 +1,18 @@
 """What drives the model, over all patients."""
 
-import streamlit as st
-
-from lungrisk.research.explanations import explanations_of, subject_label
-from lungrisk.research.tree_explanations import TreeExplanations
+from lungrisk.exhibits.tree_model import TreeExhibits
+from lungrisk.research.explanations import explanations_of
 from lungrisk.scoring.bundle import TableBundle
-from lungrisk.ui import cohorts, tabs
-from lungrisk.ui.explanations import data, drivers, trees
-from lungrisk.ui.shell import enter
+from lungrisk.ui import cohorts, explanations, tabs
+from lungrisk.ui.controls import report_button
+from lungrisk.ui.shell import enter, title_row
 
 enter()
 
-with (heading := st.container(horizontal=True, vertical_alignment="bottom")):
-    st.title("Global explanations", anchor=False)
+with title_row("Global explanations"):
     bundle = cohorts.pick_bundle()
+    report_button("models:bundle_report", bundle)
 if isinstance(bundle, TableBundle):
-    explanations = explanations_of(bundle)
-    subject = heading.selectbox(
-        "Model", explanations.subjects, 0, subject_label, width=300, label_visibility="collapsed"
-    )
-    views = {
-        "SHAP": drivers.shap_values,
-        "Importance": drivers.importance,
-        "Across models": drivers.across_models,
-        "Dependence": drivers.dependence,
-        "Interactions": drivers.interactions,
-        "VIF": data.collinearity,
-        "Data": data.cohort,
-    }
-    tabs.show_open(views, "explanations_tab", explanations, subject)
+    tabs.show_open(explanations.TABLE_VIEWS, "explanations_tab", explanations_of(bundle))
 else:
-    features = {feature.name: feature for feature in bundle.model.inputs}
-    tabs.show_open(trees.VIEWS, "explanations_tab", TreeExplanations.stored_in(bundle.archive), features)
+    tabs.show_open(explanations.TREE_VIEWS, "explanations_tab", TreeExhibits(bundle))

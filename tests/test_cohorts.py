@@ -115,7 +115,9 @@ def test_a_rare_outcome_gets_a_learnt_threshold_and_a_prevalence_baseline():
         -share * np.log(share) - (1 - share) * np.log(1 - share), rel=0.01
     )
     assert "answers" not in run.archive.arrays
-    assert "3,000 rows of a cohort" in texts_of_every_tab("comparison", job_run=jobs.keep(run).token)
+    assert "3,000 rows of a cohort" in texts_of_every_tab(
+        "comparison", remembered_run=jobs.keep(run, jobs.About(kind="run")).token
+    )
 
 
 def test_calibration_is_statsmodels():

@@ -1,7 +1,11 @@
 """The CT study, on drawn slices. Most tests use a tiny untrained backbone, so they need no download."""
 
 import io
+import os
 import shutil
+import socket
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -14,6 +18,7 @@ from lungrisk import LungRiskError
 from lungrisk.archive import Archive
 from lungrisk.cli import main
 from lungrisk.ct import slices as reading
+from lungrisk.ct.gallery import gallery
 from lungrisk.ct.results import shipped_study
 from lungrisk.ct.settings import Settings
 from lungrisk.ct.slices import read_folder, read_slice
@@ -76,6 +81,7 @@ def untrained(monkeypatch):
         return model
 
     monkeypatch.setattr(timm, "create_model", offline)
+    monkeypatch.setattr("lungrisk.ct.weights.fetched", lambda name: None)
 
 
 def test_a_slice_reads_the_same_however_it_was_saved():
@@ -128,6 +134,33 @@ def test_the_study_audits_reports_and_goes_on(folder, tmp_path, untrained, capsy
         > 0.8
     )
     assert not (cache_folder() / "CT-features").exists()
+    assert ".png" not in (tmp_path / "report.html").read_text().partition("</main>")[0]
+    assert not gallery(folder, Archive.load(tmp_path / "ct.zip", "CT study", "")).heat.is_drawn
+
+
+def test_the_gallery_shows_the_users_slices_or_says_that_it_is_drawn(folder):
+    own = gallery(folder, shipped_study())
+    assert [picture.caption for picture in own.classes] == ["adenocarcinoma", "large cell", "normal"]
+    assert np.array_equal(*(picture.pixels for picture in own.duplicates))
+    assert not any(picture.is_drawn for picture in own.classes) and own.heat.is_drawn
+    assert all(picture.is_drawn for picture in gallery(None, shipped_study()).classes)
+
+
+def test_offline_the_page_names_the_missing_weights_and_how_to_get_them(tmp_path):
+    need("deep")
+    code = (
+        "import sys; from tests.test_pages import opened; app = opened('ct');"
+        "app.session_state['ct_tab'] = 'Try a slice'; print(app.run().code[0].value, 'torch' in sys.modules);"
+        "app.session_state['ct_tab'] = 'Try a slice'; print(app.button[-1].click().run().error[0].value)"
+    )
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        offline = {
+            "HF_HUB_CACHE": str(tmp_path),
+            "HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}",
+        }
+        said = subprocess.check_output([sys.executable, "-c", code], env=os.environ | offline, text=True)
+    assert said.count("hf download timm") == 4 and "safetensors False" in said and "Error" not in said
 
 
 def test_honest_folds_hold_one_copy_and_keep_near_duplicates_together(folder):

@@ -45,4 +45,6 @@ def test_a_run_gives_the_same_leaderboard_and_every_tab():
     assert now["model"].tolist() == then["model"].tolist()
     for column in then.select_dtypes("number"):
         assert now[column].tolist() == pytest.approx(then[column].tolist(), nan_ok=True), column
-    assert "120 rows of a cohort" in texts_of_every_tab("comparison", job_run=jobs.keep(run).token)
+    assert "120 rows of a cohort" in texts_of_every_tab(
+        "comparison", remembered_run=jobs.keep(run, jobs.About(kind="run")).token
+    )

@@ -11,6 +11,7 @@ from sklearn.inspection import partial_dependence, permutation_importance
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from lungrisk.cli import main
+from lungrisk.exhibits.figures.beeswarm import beeswarm
 from lungrisk.explain.collinearity import vif
 from lungrisk.explain.permutation import permuted_predictions
 from lungrisk.explain.profiles import profiles
@@ -19,7 +20,6 @@ from lungrisk.research import importance
 from lungrisk.research.bundle_card import card_of
 from lungrisk.research.explanations import SCORE, explanations_of
 from lungrisk.scoring.table.shapley import shapley_values
-from lungrisk.ui.figures.beeswarm import beeswarm
 
 STACK = "monotone"
 

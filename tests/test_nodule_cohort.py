@@ -133,7 +133,7 @@ def test_a_run_without_rows_has_the_same_figures(small):
     ],
 )
 def test_each_page_offers_the_nodule_cohort(page, words):
-    assert words in texts_of_every_tab(page, shown_cohort="nodules")
+    assert words in texts_of_every_tab(page, remembered_cohort="nodules")
 
 
 def test_the_linear_discriminant_survives_a_categorys_blended_flags(small):

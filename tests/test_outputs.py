@@ -132,7 +132,7 @@ def test_a_replaced_bundle_is_kept_and_a_sites_validation_is_its_own_models(
     shutil.copy(MODELS / "model.zip", tmp_path)
     assert run("train", "--out", tmp_path) == run("train", "--out", tmp_path) == 0
     shipped = f"model-{load_bundle().version}.zip"
-    assert set(contents(tmp_path)) == {"model.zip", shipped}
+    assert set(contents(tmp_path)) == {"model.zip", shipped, "report.html", LEDGER}
     assert contents(tmp_path)[shipped] == (MODELS / "model.zip").read_bytes()
     assert run(*VALIDATE, "--out", tmp_path) == 1 and "--model" in capsys.readouterr().err
     assert run(*VALIDATE, "--out", tmp_path, "--model", tmp_path) == 0 and load_bundle(tmp_path).validation

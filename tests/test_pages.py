@@ -1,6 +1,7 @@
 """Every tab of every page runs, and its figures are valid Plotly."""
 
 import json
+import re
 
 import plotly.graph_objects as go
 import pytest
@@ -43,3 +44,6 @@ def test_every_tab_runs(page):
         charts = app.get("plotly_chart")
         assert all(go.Figure(json.loads(chart.proto.spec)).data for chart in charts)
         assert page == "patient" or len(app.get("download_button")) >= len(charts)
+        assert not any(
+            re.search(r"[a-z](Error|Exception)\b", str(table.value.to_numpy())) for table in app.dataframe
+        )

@@ -8,6 +8,7 @@ from lungrisk.cli.folder import OutFolder
 from lungrisk.cli.output import given, progress_shown, tell
 from lungrisk.cli.reading import training_cohort
 from lungrisk.errors import LungRiskError
+from lungrisk.reports.comparison import comparison_report
 from lungrisk.research import contrasts, tables
 from lungrisk.research.comparison import compare
 from lungrisk.research.export import all_tables
@@ -44,7 +45,7 @@ def run(arguments: Namespace) -> None:
             result.archive.tables.update(pack({"patient_explanation": explained}))
             out.save(FILE_NAME, result.archive)
     if not arguments.archive_only:
-        out.write_tables(all_tables(result))
+        out.write(comparison_report(result), all_tables(result))
 
     for failure in result.table("failures").itertuples():
         tell(f"{failure.model} on {failure.variant}: {failure.reason}")

@@ -3,12 +3,14 @@
 from argparse import Namespace
 
 from lungrisk.cli.folder import OutFolder
-from lungrisk.cli.output import given, progress_shown, tell, write_study
+from lungrisk.cli.output import given, progress_shown, tell
+from lungrisk.cli.study import write_study
 from lungrisk.county.models import Settings
 from lungrisk.county.study import FILE_NAME, KIND, run_study
 from lungrisk.county.table import FILE_NAME as TABLE_NAME
 from lungrisk.county.table import download_table, find_table, read_table
 from lungrisk.errors import LungRiskError
+from lungrisk.reports.studies import county_report
 
 
 def run(arguments: Namespace) -> None:
@@ -28,7 +30,7 @@ def run(arguments: Namespace) -> None:
         study,
         out,
         FILE_NAME,
-        with_tables,
+        county_report(study) if with_tables else None,
         "r2",
         "The paper protocol is optimistic: neighbours of test counties are trained on.",
     )

@@ -4,11 +4,13 @@ from argparse import Namespace
 
 from lungrisk import extras
 from lungrisk.cli.folder import OutFolder
-from lungrisk.cli.output import given, progress_shown, tell, write_study
+from lungrisk.cli.output import given, progress_shown, tell
+from lungrisk.cli.study import write_study
 from lungrisk.ct.results import FILE_NAME, KIND, audit_summary
 from lungrisk.ct.settings import Settings
 from lungrisk.ct.slices import find_folder
 from lungrisk.errors import LungRiskError
+from lungrisk.reports.studies import ct_report
 
 
 def run(arguments: Namespace) -> None:
@@ -29,7 +31,7 @@ def run(arguments: Namespace) -> None:
         study,
         out,
         FILE_NAME,
-        with_tables,
+        ct_report(study) if with_tables else None,
         "accuracy",
         f"Both protocols are optimistic. {audit_summary(study)}",
     )

@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from lungrisk.cli.folder import OutFolder
+from lungrisk.reports.models import bundle_report
 from lungrisk.research.bundle_card import card_tables, members_of
 from lungrisk.research.explanations import explanations_of
 from lungrisk.research.tree_explanations import TreeExplanations
@@ -16,5 +17,7 @@ def run(arguments: Namespace) -> None:
         explanations = explanations_of(bundle).all_tables()
     else:
         explanations = TreeExplanations.stored_in(bundle.archive).by_name()
-    out.write_tables(explanations | card_tables(bundle).by_name() | {"members": members_of(bundle)})
+    out.write(
+        bundle_report(bundle), explanations | card_tables(bundle).by_name() | {"members": members_of(bundle)}
+    )
     print(f"Wrote the explanations and the card of model {bundle.version} to {arguments.out}.")

@@ -15,9 +15,12 @@ from lungrisk.archive import Archive
 from lungrisk.errors import LungRiskError
 from lungrisk.files import check_writable, replacing, same_file
 from lungrisk.learning.metrics import COLUMNS
+from lungrisk.reports.page import FILE_NAME as REPORT
+from lungrisk.reports.page import to_html
+from lungrisk.reports.report import Report
 from lungrisk.spreadsheets import to_csv
 
-#: For each table in the folder, the command that wrote it and the hash of what it wrote.
+#: For each table and report in the folder, the command that wrote it and the hash of what it wrote.
 LEDGER = ".lungrisk.json"
 
 
@@ -94,9 +97,22 @@ class OutFolder:
         copy = next(copy for copy in copies if not copy.exists() or copy.read_bytes() == path.read_bytes())
         return copy if copy.exists() else Path(shutil.copy2(path, copy))
 
-    def write_tables(self, tables: Mapping[str, pd.DataFrame]) -> None:
-        """Each as a CSV, or none if any is refused. This command's other tables go, lest they pass as this run's."""
+    @property
+    def report_name(self) -> str:
+        """Another command's report, or the user's own file of that name, is left as it is."""
+        names = (
+            REPORT,
+            *(f"report-{self._command}{f'-{count}' if count > 1 else ''}.html" for count in range(1, 100)),
+        )
+        return next(name for name in names if not (self.path / name).exists() or self._wrote(name))
+
+    def write(self, report: Report, tables: Mapping[str, pd.DataFrame]) -> None:
+        """The report and each table as a CSV, or none if any is refused.
+
+        This command's other tables go, lest they pass as this run's.
+        """
         contents = {f"{name}.csv": to_csv(table) for name, table in tables.items()}
+        contents[self.report_name] = to_html(report)
         for name, content in contents.items():
             self._check_table(name, content)
         try:

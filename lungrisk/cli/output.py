@@ -1,4 +1,4 @@
-"""What the commands share: messages, a progress bar, and the end of a study."""
+"""What the commands share: messages, options and a progress bar."""
 
 import sys
 from argparse import Namespace
@@ -9,8 +9,6 @@ from typing import Any
 
 from tqdm import tqdm
 
-from lungrisk.archive import Archive
-from lungrisk.cli.folder import OutFolder
 from lungrisk.progress import Progress
 
 
@@ -38,18 +36,3 @@ def progress_shown() -> Iterator[Progress]:
             bar.update(min(done, 0.999) - bar.n)
 
         yield progress
-
-
-def write_study(
-    study: Archive, folder: OutFolder, name: str, with_tables: bool, headline: str, caveat: str
-) -> None:
-    """Save a study and its tables, and print one metric for each model under each protocol."""
-    folder.save(name, study)
-    if with_tables:
-        folder.write_tables({table: study.table(table) for table in study.tables})
-    figures = (
-        study.table("metrics")
-        .query(f"metric == '{headline}'")
-        .pivot(index="model", columns="protocol", values="value")
-    )
-    print(f"{headline}\n{figures.to_string(float_format='%.3f')}\n{caveat} Wrote to {folder.path}.")

@@ -137,7 +137,9 @@ def _parser() -> argparse.ArgumentParser:
     seed = argparse.ArgumentParser(add_help=False)
     seed.add_argument("--seed", type=_between(0, 2**31), default=0, help="default: 0")
     saved = argparse.ArgumentParser(add_help=False)
-    saved.add_argument("--archive-only", action="store_true", help="write the saved run alone")
+    saved.add_argument(
+        "--archive-only", action="store_true", help="write the zip alone, with no report or tables"
+    )
     study = argparse.ArgumentParser(add_help=False, parents=[out, seed, saved])
     study.add_argument("--fresh", action="store_true", help="reuse nothing from earlier runs")
     reading, cohort = _reading_options(), _cohort_options()
@@ -174,7 +176,7 @@ def _parser() -> argparse.ArgumentParser:
     validate.add_argument("--name", default="another cohort", help="what the pages call the cohort")
     validate.add_argument("--note", default="", help="a caveat for the model card")
 
-    train = command("train", "fit the stack and write a model bundle", out, seed, reading, cohort)
+    train = command("train", "fit the stack and write a model bundle", out, seed, saved, reading, cohort)
     train.add_argument("cohort", type=Path, nargs="?", metavar="COHORT", help="default: the survey")
     train.add_argument(
         "--paper-models", action="store_true", help="on the survey, also explain the paper's ensembles"

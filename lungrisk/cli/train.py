@@ -5,6 +5,7 @@ from argparse import Namespace
 from lungrisk.cli.folder import OutFolder
 from lungrisk.cli.output import progress_shown
 from lungrisk.cli.reading import training_cohort
+from lungrisk.reports.models import bundle_report
 from lungrisk.research.bundle_card import card_tables
 from lungrisk.research.training import build_bundle
 from lungrisk.research.verdicts import verdicts
@@ -21,5 +22,7 @@ def run(arguments: Namespace) -> None:
     if earlier and (copy := out.keep_a_copy(FILE_NAME, earlier.version, bundle.archive)):
         print(f"The earlier model is kept as {copy}.")
     out.save(FILE_NAME, bundle.archive)
+    if not arguments.archive_only:
+        out.write(bundle_report(bundle), {})
     print(*(sentence.replace("**", "") for sentence in verdicts(card_tables(bundle))), sep="\n")
     print(f"Wrote model {bundle.version} to {arguments.out}.")

@@ -6,6 +6,7 @@ from lungrisk.cli.folder import OutFolder
 from lungrisk.cli.output import tell
 from lungrisk.cli.reading import patient_file
 from lungrisk.errors import LungRiskError
+from lungrisk.reports.models import validation_report
 from lungrisk.research.external import Request, validate
 from lungrisk.scoring.bundle import (
     FILE_NAME,
@@ -32,6 +33,9 @@ def run(arguments: Namespace) -> None:
     tell(*result.notes)
     archive = result.archive(arguments.name, arguments.note)
     if not arguments.archive_only:
-        out.write_tables(result.tables.by_name() | {"repeats": result.repeats, "left_out": result.left_out})
+        out.write(
+            validation_report(archive),
+            result.tables.by_name() | {"repeats": result.repeats, "left_out": result.left_out},
+        )
     out.save(VALIDATION_FILE, archive)
     print(f"{describe_validation(archive.meta)} Wrote to {arguments.out}.")

@@ -9,9 +9,10 @@ import torch
 from torch import nn
 from torch.nn import functional as F
 
+from lungrisk.ct import weights
 from lungrisk.ct.settings import hub_name
 from lungrisk.ct.slices import SIDE
-from lungrisk.errors import LungRiskError
+from lungrisk.errors import LungRiskError, reason
 from lungrisk.progress import Progress, silent
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
@@ -30,17 +31,18 @@ class Backbone(nn.Module):
         # A plain name only: timm would also take a folder or any repository.
         if ":" in name or not timm.is_model(hub_name(name)):
             raise LungRiskError(f"{name!r} is not one of the paper's backbones or a timm name.")
+        file = weights.fetched(name) if pretrained else None
         try:
             config: Any = timm.get_pretrained_cfg(hub_name(name))
             options: dict[str, Any] = {"img_size": SIDE} if config.fixed_input_size else {}
             if hub_name(name).startswith("vit_"):
                 # A transformer's last three blocks are alike, so its depths are spread out.
                 options["out_indices"] = (-7, -4, -1)
+            # Given the file, timm does not ask the hub whether it has changed, which offline takes a minute.
+            options |= {"pretrained_cfg_overlay": {"file": str(file)}} if file else {}
             self.body = timm.create_model(hub_name(name), pretrained, features_only=True, **options)
         except Exception as error:
-            raise LungRiskError(
-                f"Its weights could not be downloaded or loaded ({type(error).__name__})."
-            ) from None
+            raise LungRiskError(f"It could not be loaded: {reason(error)}") from None
         self.mean, self.std = (
             torch.tensor(values, device=DEVICE)[:, None, None] for values in (config.mean, config.std)
         )

@@ -117,16 +117,17 @@ def download_folder() -> Path:
     return folder
 
 
+def image_files(folder: Path) -> list[Path]:
+    """Relative to the folder, without what a system hides in it."""
+    paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+    return [path for path in paths if not any(part.startswith((".", "__MACOSX")) for part in path.parts)]
+
+
 def read_folder(folder: Path) -> Slices:
     """Class folders, either directly or inside `train`, `valid` and `test`."""
     if not folder.is_dir():
         raise LungRiskError(f"{folder} is not a folder.")
-    paths = [
-        path.relative_to(folder)
-        for path in sorted(folder.rglob("*"))
-        if path.is_file()
-        and not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
-    ]
+    paths = image_files(folder)
     if len(paths) > MAX_SLICES:
         raise LungRiskError(f"The folder has {len(paths):,} files, and the limit is {MAX_SLICES:,}.")
     rows, pixels, skipped = [], [], []
@@ -140,7 +141,9 @@ def read_folder(folder: Path) -> Slices:
             continue
         pixels.append(found.pop("pixels"))
         split = _SPLIT_FOLDERS.get(path.parent.parent.name.lower(), "")
-        rows.append({"file": path.as_posix(), "split": split, "label": _label(path.parent.name)} | found)
+        rows.append(
+            {"file": path.as_posix(), "split": split, "label": label_of_folder(path.parent.name)} | found
+        )
     counts = pd.Series([row["label"] for row in rows]).value_counts()
     if len(counts) < 2 or counts.min() < _FEWEST:
         raise LungRiskError(
@@ -150,6 +153,6 @@ def read_folder(folder: Path) -> Slices:
     return Slices(pd.DataFrame(rows), np.array(pixels), pd.DataFrame(skipped, columns=["file", "reason"]))
 
 
-def _label(folder: str) -> str:
+def label_of_folder(folder: str) -> str:
     """The published folders add a site and a stage, as in `adenocarcinoma_left.lower.lobe_T2_N0_M0_Ib`."""
     return re.sub(r"_.*_T\d\w*$", "", folder).replace(".", " ").replace("_", " ").lower()

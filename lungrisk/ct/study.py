@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -11,20 +12,21 @@ import torch
 
 from lungrisk.archive import Archive, pack, versions
 from lungrisk.cache import cached
-from lungrisk.ct.audit import audit, near_duplicates
-from lungrisk.ct.classifier import stored_ensemble
+from lungrisk.ct.audit import NORMAL, audit, near_duplicates
+from lungrisk.ct.classifier import Classifier, stored_ensemble
 from lungrisk.ct.evaluation import measured, training_curve
 from lungrisk.ct.members import Member, Trainer, fine_tuning_trainer, frozen_trainer
 from lungrisk.ct.networks import DEVICE, PRECISION, Backbone
 from lungrisk.ct.protocols import Plan, with_splits
 from lungrisk.ct.results import KIND
 from lungrisk.ct.settings import Settings, hub_name, label_of
-from lungrisk.ct.slices import Slices, download_folder, read_folder
+from lungrisk.ct.slices import SIDE, Slice, Slices, download_folder, read_folder
 from lungrisk.errors import LungRiskError
 from lungrisk.learning import metrics
 from lungrisk.progress import Progress, part, silent
 
 _FEATURES = "CT features"
+_HEAT_SIDE = 28
 
 
 def run_study(
@@ -90,7 +92,21 @@ def run_study(
         "tested": {protocol: len(outcome.rows) for protocol, outcome in outcomes.items()},
         "notes": notes,
     }
-    return Archive(KIND, meta | described, arrays, pack(tables))
+    study = Archive(KIND, meta | described, arrays, pack(tables))
+    with suppress(LungRiskError):
+        # A test slice, and one with cancer if there is such.
+        _add_a_heat_map(study, slices, np.lexsort((index["label"] == NORMAL, plan.split != "test"))[0])
+    return study
+
+
+def _add_a_heat_map(study: Archive, slices: Slices, row: int) -> None:
+    """For the page to lay over that slice, where its file is there. It is too coarse to show the slice itself."""
+    scores, heat = Classifier(study)(Slice(slices.pixels[row], "", SIDE, SIDE, 0))
+    study.arrays["heat_map"] = heat.reshape(_HEAT_SIDE, SIDE // _HEAT_SIDE, _HEAT_SIDE, -1).mean(axis=(1, 3))
+    study.meta["heat_map"] = {
+        "file": slices.index["file"][row].split("/")[-3:],
+        "label": scores.loc["fpa"].idxmax(),
+    }
 
 
 def _trainer(

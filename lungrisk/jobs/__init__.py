@@ -1,5 +1,5 @@
 """Long work, run one job at a time in a process of its own."""
 
-from lungrisk.jobs.queue import Job, find, keep, submit
+from lungrisk.jobs.queue import About, Job, State, find, keep, owned_by, submit
 
-__all__ = ["Job", "find", "keep", "submit"]
+__all__ = ["About", "Job", "State", "find", "keep", "owned_by", "submit"]

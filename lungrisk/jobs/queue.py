@@ -1,4 +1,4 @@
-"""The queue of jobs. A job and its result stay in memory, are found only by their token, and expire."""
+"""The queue of jobs. A job and its result stay in memory, are found only by their token or their owner's, and expire."""
 
 import pickle
 import secrets
@@ -7,7 +7,8 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from typing import Any
+from enum import StrEnum
+from typing import Any, NamedTuple
 
 import psutil
 
@@ -21,11 +22,28 @@ _jobs: dict[str, "Job"] = {}
 _cores = threading.Semaphore(1)
 
 
+class State(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+class About(NamedTuple):
+    """What a page needs to list a job and to run it again."""
+
+    owner: str = ""
+    kind: str = ""
+    #: Among its owner's jobs of its kind.
+    number: int = 1
+    title: str = ""
+    data: Any = None
+
+
 class Job:
-    def __init__(self) -> None:
-        self.token = secrets.token_urlsafe(24)
-        #: `queued`, `running`, `done`, `failed` or `cancelled`.
-        self.state = "queued"
+    def __init__(self, about: About) -> None:
+        self.token, self.about, self.state = secrets.token_urlsafe(24), about, State.QUEUED
         self.done, self.doing = 0.0, "Starting"
         #: What the function returned, or why it failed.
         self.result: Any = None
@@ -37,7 +55,7 @@ class Job:
 
     @property
     def active(self) -> bool:
-        return self.state in ("queued", "running")
+        return self.state in (State.QUEUED, State.RUNNING)
 
     @property
     def ahead(self) -> int:
@@ -52,9 +70,9 @@ class Job:
         return max(0, (self._reported - self._started) / self.done - (time.monotonic() - self._started))
 
     def cancel(self) -> None:
-        self._finish("cancelled", None)
+        self._finish(State.CANCELLED, None)
 
-    def _finish(self, state: str, result: Any) -> None:
+    def _finish(self, state: State, result: Any) -> None:
         with self._lock:
             if not self.active:
                 return
@@ -66,7 +84,11 @@ class Job:
         expiry = threading.Timer(KEPT_SECONDS, _jobs.pop, (self.token, None))
         expiry.daemon = True
         expiry.start()
-        for old in [job for job in list(_jobs.values()) if not job.active][:-MOST_FINISHED]:
+        # A job of another kind, or with no result, pushes out no one's run.
+        alike = [
+            job for job in list(_jobs.values()) if (job.state, job.about.kind) == (state, self.about.kind)
+        ]
+        for old in alike[:-MOST_FINISHED]:
             _jobs.pop(old.token, None)
 
     def _note_family(self) -> None:
@@ -81,7 +103,7 @@ class Job:
                 pipe, command = subprocess.PIPE, [sys.executable, "-P", "-m", "lungrisk.jobs.worker"]
                 process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
                 self._family = [psutil.Process(process.pid)]
-                self.state, self._started = "running", time.monotonic()
+                self.state, self._started = State.RUNNING, time.monotonic()
             assert process.stdin and process.stdout
             with suppress(EOFError, OSError, pickle.UnpicklingError), process:
                 process.stdin.write(call)
@@ -89,25 +111,33 @@ class Job:
                 while (report := pickle.load(process.stdout))[0] == "progress":
                     self._reported, (self.done, self.doing) = time.monotonic(), report[1]
                     self._note_family()
-                self._finish(*report)
-            self._finish("failed", WORKER_DIED)
+                self._finish(State(report[0]), report[1])
+            self._finish(State.FAILED, WORKER_DIED)
 
 
-def submit(function: str, *arguments: Any) -> Job:
+_NO_ONES = About()
+
+
+def submit(function: str, *arguments: Any, about: About = _NO_ONES) -> Job:
     """Queue `function(*arguments, progress=...)`. It is named as `module:name`, so only the worker imports it."""
     if sum(job.active for job in list(_jobs.values())) >= MOST_WAITING:
         raise LungRiskError(f"{MOST_WAITING} runs are waiting already. Try again when one has finished.")
-    call, job = pickle.dumps((function, arguments)), Job()
+    call, job = pickle.dumps((function, arguments)), Job(about)
     threading.Thread(target=job._run, args=(call,), daemon=True).start()
     return job
 
 
-def keep(result: Any) -> Job:
+def keep(result: Any, about: About = _NO_ONES) -> Job:
     """Hold a result that needed no work, such as an opened file, as a finished job."""
-    job = Job()
-    job._finish("done", result)
+    job = Job(about)
+    job._finish(State.DONE, result)
     return job
 
 
 def find(token: str | None) -> Job | None:
     return _jobs.get(token or "")
+
+
+def owned_by(owner: str | None) -> list[Job]:
+    """The oldest first."""
+    return [job for job in list(_jobs.values()) if owner and job.about.owner == owner]

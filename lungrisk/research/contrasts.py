@@ -20,7 +20,7 @@ from lungrisk.research.verdicts import BASELINES, against, in_a_sentence
 
 #: By model and metric, the value on each resample.
 Resampled = Mapping[str, Mapping[str, np.ndarray]]
-_STACKS = ("tree_stack", "stacking", "monotone")
+STACKS = ("tree_stack", "stacking", "monotone")
 _EVERY_ROW = "All rows"
 
 
@@ -35,7 +35,7 @@ def gains(cohort: Cohort, scores: Mapping[str, np.ndarray], seed: int) -> pd.Dat
     bootstrap, rows = Bootstrap(cohort.y, cohort.groups, seed), []
     groups = {_EVERY_ROW: np.ones(len(cohort), bool)} | by_scan(cohort.answers)
 
-    stacks = [*filter(is_composed, scores), *(name for name in _STACKS if name in scores)]
+    stacks = [*filter(is_composed, scores), *(name for name in STACKS if name in scores)]
 
     def auc(y: np.ndarray, predictions: np.ndarray, chosen: np.ndarray, weights: np.ndarray) -> np.ndarray:
         return metrics.auc(y[chosen], predictions[chosen], weights[:, chosen])
@@ -100,7 +100,7 @@ def _on_smote(run: Run) -> list[str]:
             f"lowers that of {worse}. The median learner predicts {own[variant].median():.2f} times the cancers that "
             f"occurred (the worst, {own[variant].max():.2f}), against {own['actual'].median():.2f} without SMOTE."
         )
-    if stacks := [name for name in _STACKS if name in excess.index]:
+    if stacks := [name for name in STACKS if name in excess.index]:
         most = excess.loc[stacks].max(axis=None)
         lines.append(
             f"A stack learns its last step from real patients, and predicts at most {most:.2f} times."

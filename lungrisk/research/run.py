@@ -1,5 +1,6 @@
 """A finished model comparison, as it is saved and opened."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
@@ -69,6 +70,22 @@ class Run:
             dict(zip(models, arrays[f"{name}.scores"], strict=True)),
             dict(zip(models, arrays.get(f"{name}.thresholds", ()), strict=False)),
         )
+
+    @property
+    def models(self) -> list[str]:
+        """Those that were evaluated somewhere."""
+        return list(
+            dict.fromkeys(model for models in self.archive.meta["evaluated"].values() for model in models)
+        )
+
+    @property
+    def failures(self) -> list[str]:
+        """In sentences. A reason from format 1 has the name of an exception in it."""
+        found = self.table("failures").reindex(columns=["model", "reason"]).drop_duplicates().to_numpy()
+        return [
+            f"{self.labels[model]} is left out where it failed. {re.sub('[A-Za-z]+(Error|Exception): ', '', reason)}"
+            for model, reason in found
+        ]
 
     def without_rows(self) -> "Run":
         """With every figure, and with no row's outcome or prediction. It has no fits to reuse."""

@@ -87,6 +87,13 @@ def critical_difference(folds: int, models: int) -> float:
     )
 
 
+def outcome(difference: float, p: float, higher_is_better: bool) -> str:
+    """The words between one model's name and another's."""
+    if p >= ALPHA:
+        return "cannot be told apart from"
+    return "beats" if (difference > 0) == higher_is_better else "is worse than"
+
+
 def verdict(tests: pd.DataFrame, reference: str, metric: str, higher_is_better: bool) -> str:
     """What the corrected t-test can and cannot tell apart. `tests.model` holds labels."""
     apart = tests[tests["p_corrected_t_holm"] < ALPHA]

@@ -54,7 +54,8 @@ def leakage(run: Run, model: str) -> pd.DataFrame:
     rows = []
     for variant in run.settings.variants:
         rows += [
-            {"variant": variant, "source": "Paper reports", "step": figure.protocol, "value": figure.accuracy}
+            {"variant": variant, "protocol": "reported", "source": "Paper reports", "step": figure.protocol}
+            | {"value": figure.accuracy}
             for figure in REPORTED
             if (figure.model, figure.variant) == (model, variant) and run.is_survey
         ]
@@ -65,8 +66,7 @@ def leakage(run: Run, model: str) -> pd.DataFrame:
                 if variant == "actual" and protocol != "honest"
                 else _STEPS[protocol]
             )
-            found = ours[(ours["protocol"] == protocol) & (ours["variant"] == variant)].drop(
-                columns="protocol"
-            )
+            found = ours[(ours["protocol"] == protocol) & (ours["variant"] == variant)]
             rows += [{"source": "Ours", "step": step} | row for row in found.to_dict("records")]
-    return pd.DataFrame(rows, columns=["variant", "source", "step", "value", "low", "high"]).drop_duplicates()
+    table = pd.DataFrame(rows, columns=["variant", "source", "step", "value", "low", "high", "protocol"])
+    return table.drop_duplicates(["variant", "source", "step"])

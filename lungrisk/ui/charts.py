@@ -1,124 +1,109 @@
-"""Showing figures and tables. Each comes with a sentence on how to read it, and its numbers as a download."""
+"""Showing an exhibit: one row with its title, its controls and its downloads, then how to read it, then itself."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from html import escape
+from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
-if TYPE_CHECKING:
-    import pandas as pd
+from lungrisk.exhibits.exhibit import Exhibit
+from lungrisk.exhibits.figures.style import CONFIG, WIDE
+from lungrisk.ui.shell import plain
+
+
+class Row:
+    """An exhibit's heading. Controls that are made within it stand beside the title."""
+
+    def __init__(self) -> None:
+        self.box = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+        self.title = self.box.container(width="content")
+        self.box.space("stretch")
+
+    def __enter__(self) -> "Row":
+        self.box.__enter__()
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        self.box.__exit__(*error)
+
+
+def save_buttons(selector: str, file_name: str, title: str) -> str:
+    """HTML that saves the chart, or the table of bars, that `selector` finds. charts.js does it, in the browser."""
+    data = f'data-chart="{escape(selector)}" data-name="{escape(file_name)}" data-title="{escape(title)}"'
+    buttons = (
+        f'<button {data} aria-label="Save as {kind}: {escape(title)}">{kind}</button>'
+        for kind in ("SVG", "PNG")
+    )
+    return f'<span class="save">{"".join(buttons)}</span>'
 
 
 def draw(figure: go.Figure, description: str, key: str, **options: Any) -> Any:
-    return st.plotly_chart(figure, key=key, alt=description, config=_CONFIG, **options)
+    with st.container(key=f"{WIDE if figure.layout.meta == WIDE else 'fitted'}_{key}"):
+        return st.plotly_chart(figure, key=key, alt=description, config=CONFIG, **options)
 
 
-# Plotly would fetch a base map from a CDN. The maps bring their own polygons, so it gets an empty one.
-_EMPTY_MAP = 'data:application/json,{"type":"Topology","objects":{},"arcs":[]}#'
-_CONFIG = {"displayModeBar": False, "scrollZoom": False, "topojsonURL": _EMPTY_MAP}
-
-
-def heading(title: str, reading: str, table: "pd.DataFrame", name: str) -> None:
-    """A title, a download of the table behind what follows, and how to read it."""
-
+def heading(exhibit: Exhibit, row: Row | None = None) -> None:
     def csv() -> bytes:
         from lungrisk.spreadsheets import to_csv
 
-        return to_csv(table)
+        return to_csv(exhibit.download)
 
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.header(title, anchor=False)
+    row = row or Row()
+    row.title.header(plain(exhibit.title), anchor=False, width="content")
+    with row.box.container(
+        horizontal=True, vertical_alignment="center", gap="xsmall", width="content", wrap=False
+    ):
+        if exhibit.figure:
+            title = " · ".join(
+                [exhibit.title, *exhibit.where.values(), *(["optimistic"] if exhibit.caveat else [])]
+            )
+            st.html(save_buttons(f".st-key-{exhibit.name}", exhibit.file_name, title), width="content")
         st.download_button(
             "CSV",
             csv,
-            f"{name}.csv",
+            f"{exhibit.file_name}.csv",
             "text/csv",
-            f"csv_{name}",
+            f"csv_{exhibit.name}",
             on_click="ignore",
             type="tertiary",
             icon=":material/download:",
         )
-    st.markdown(reading)
+    caveat = f":yellow-background[**{plain(exhibit.caveat)}**] " if exhibit.caveat else ""
+    st.markdown(caveat + plain(exhibit.reading))
 
 
-def chart(
-    title: str, reading: str, figure: go.Figure, table: "pd.DataFrame", name: str, **options: Any
-) -> Any:
-    heading(title, reading, table, name)
-    return draw(figure, title, name, **options)
-
-
-def table(
-    title: str,
-    reading: str,
-    rows: "pd.DataFrame",
-    name: str,
-    shown: "pd.DataFrame | None" = None,
-    digits: int = 3,
-) -> None:
-    """`rows` is what downloads; `shown` is the same in words, if that differs."""
-    heading(title, reading, rows, name)
-    shown = (rows if shown is None else shown).rename(columns=in_words)
-    numbers = {
-        column: st.column_config.NumberColumn(format=f"%.{digits}f") for column in shown.select_dtypes(float)
+def show(exhibit: Exhibit, row: Row | None = None, **options: Any) -> Any:
+    """`options` are those of `st.plotly_chart`, whose selection is returned."""
+    heading(exhibit, row)
+    if exhibit.figure:
+        return draw(exhibit.figure, exhibit.title, exhibit.name, **options)
+    shown = exhibit.table
+    columns = {
+        name: st.column_config.NumberColumn(format=f"%.{exhibit.digits}f")
+        for name in shown.select_dtypes(float)
     }
     height: Any = "content" if len(shown) <= 30 else 400
     st.dataframe(
-        shown, hide_index=True, height=height, column_config=numbers, alt=title, placeholder="", row_height=30
+        shown,
+        hide_index=True,
+        height=height,
+        column_config=columns,
+        alt=exhibit.title,
+        placeholder="",
+        row_height=30,
     )
+    return None
 
 
-def profile_chart(profiles: "pd.DataFrame", titles: tuple[str, str]) -> None:
-    from lungrisk.ui.figures.common import lines
-
-    kinds = {"partial": "Partial dependence", "local": "Local dependence", "accumulated": "Accumulated local"}
-    long = profiles.rename(columns=kinds).melt("value", list(kinds.values()), "profile", "prediction")
-    chart(
-        "Profiles",
-        "Partial dependence sets this input for everyone. Local dependence averages over those who have that value, "
-        "so it includes what goes with it. Accumulated local effects leave that out without inventing unlikely rows.",
-        lines(
-            long, "value", "prediction", titles, "profile", "lines+markers" if len(profiles) < 8 else "lines"
-        ),
-        profiles,
-        "profiles",
-    )
+def show_all(exhibits: Iterable[Exhibit], row: Row | None = None) -> None:
+    """The first takes the row."""
+    for exhibit in exhibits:
+        show(exhibit, row)
+        row = None
 
 
-def curve_charts(points: "pd.DataFrame", by: str, download: "pd.DataFrame") -> None:
-    """ROC and precision-recall curves, a line for each value of `by`."""
-    from lungrisk.ui.figures.common import lines
-
-    roc = lines(points, "false_positive_rate", "recall", ("False positive rate", "Recall"), by, diagonal=True)
-    chart(
-        "ROC curves",
-        "The nearer the top left corner, the better. The dotted line is chance.",
-        roc,
-        download,
-        "roc",
-    )
-    precision = lines(points, "recall", "precision", ("Recall", "Precision"), by)
-    chart(
-        "Precision and recall",
-        "The nearer the top right corner, the better.",
-        precision,
-        download,
-        "precision_recall",
-    )
-
-
-def in_words(column: str) -> str:
-    """A column's name as a heading."""
-    return column if column[:1].isupper() else column.replace("_", " ").capitalize()
-
-
-def with_interval(rows: "pd.DataFrame", digits: int = 3, prefix: str = "") -> list[str]:
-    """The columns `value`, `low` and `high` (or `prefix`, `prefix_low` and `prefix_high`) as text."""
-    names = [prefix, f"{prefix}_low", f"{prefix}_high"] if prefix else ["value", "low", "high"]
-    return [
-        ""
-        if value != value
-        else f"{value:.{digits}f}"
-        + f" ({low:.{digits}f}{' to ' if low < 0 else '–'}{high:.{digits}f})" * (low == low)
-        for value, low, high in rows[names].to_numpy(dtype=float).tolist()
-    ]
+def side_by_side(*exhibits: Exhibit) -> None:
+    for column, exhibit in zip(st.columns(len(exhibits), gap="medium"), exhibits, strict=True):
+        with column:
+            show(exhibit)

@@ -1,29 +1,48 @@
 """The choice between the survey and the nodule cohort. It holds on every page that offers it."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from lungrisk.scoring.bundle import Bundle, nodule_bundle
+from lungrisk.ui.controls import remember, remembered
 from lungrisk.ui.model import current_bundle
 
-_KEY, _NODULES = "shown_cohort", "nodules"
+PARAMETER, USUAL, NODULES = "cohort", "survey", "nodules"
+_KEY = "shown_cohort"
 
 
-def shows_nodules(other: str) -> bool:
-    """Show the choice. `other` is what the page calls the alternative."""
-    labels = {"other": other, _NODULES: "Nodules (NLST)"}
-    chosen = st.segmented_control(
+def is_nodules() -> bool:
+    return remembered(PARAMETER) == NODULES
+
+
+def leave_nodules() -> None:
+    remember(PARAMETER, None)
+
+
+def show_choice(usual: str, is_either: bool = True, on_change: Callable[[], None] = lambda: None) -> None:
+    """`usual` is what the page calls the other one. Without `is_either`, something else is on show."""
+
+    def chosen() -> None:
+        remember(PARAMETER, NODULES if st.session_state[_KEY] == NODULES else None)
+        on_change()
+
+    labels = {USUAL: usual, NODULES: "Nodules (NLST)"}
+    if is_nodules():
+        remember(PARAMETER, NODULES)
+    st.session_state[_KEY] = (NODULES if is_nodules() else USUAL) if is_either else None
+    st.segmented_control(
         "Cohort",
         labels,
-        default="other",
         format_func=labels.__getitem__,
         key=_KEY,
+        on_change=chosen,
         required=True,
         label_visibility="collapsed",
-        persist_state="session",
     )
-    return chosen == _NODULES
 
 
 def pick_bundle() -> Bundle:
     bundle = current_bundle()
-    return nodule_bundle() if shows_nodules("Survey" if bundle.noun == "survey" else "Your model") else bundle
+    show_choice("Survey" if bundle.noun == "survey" else "Your model")
+    return nodule_bundle() if is_nodules() else bundle

@@ -1,77 +1,124 @@
-"""A visitor's background job: starting it, showing its progress and keeping its result."""
+"""A visitor's background jobs of one kind: starting one, showing its progress, and going back to any."""
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
 from lungrisk import extras, jobs
 from lungrisk.archive import Archive
+from lungrisk.ui import visitor
+from lungrisk.ui.controls import remember, remembered
 from lungrisk.ui.shell import plain
 
+SHIPPED = "shipped"
 
-class Slot:
-    """One job at a time for one visitor. Its unguessable token is in the address, so it survives a reload."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
-        self._job_key, self._result_key = f"job_{name}", f"result_{name}"
+class Runs:
+    """The chosen one's token is in the address, which also opens it for whoever is given that."""
+
+    def __init__(self, kind: str) -> None:
+        self._kind = kind
 
     @property
-    def job(self) -> jobs.Job | None:
-        return jobs.find(st.session_state.get(self._job_key) or st.query_params.get(self._name))
+    def _chosen(self) -> jobs.Job | None:
+        job = jobs.find(remembered(self._kind))
+        return job if job and job.about.kind == self._kind else None
+
+    @property
+    def _all(self) -> list[jobs.Job]:
+        """The oldest first."""
+        own = [job for job in jobs.owned_by(visitor.name()) if job.about.kind == self._kind]
+        return [chosen, *own] if (chosen := self._chosen) and chosen not in own else own
+
+    @property
+    def finished(self) -> list[jobs.Job]:
+        return [job for job in self._all if job.state == jobs.State.DONE]
 
     @property
     def busy(self) -> bool:
-        return bool((job := self.job) and job.active)
+        return any(job.active for job in self._all)
 
-    def start(self, function: str, *arguments: Any) -> None:
-        if job := self.job:
-            job.cancel()
-        st.session_state[self._job_key] = jobs.submit(function, *arguments).token
-
-    def keep(self, result: Any) -> None:
-        self.clear()
-        st.session_state[self._job_key] = jobs.keep(result).token
-
-    def clear(self) -> None:
-        if job := self.job:
-            job.cancel()
-        for key in (self._job_key, self._result_key):
-            st.session_state.pop(key, None)
-        st.query_params.pop(self._name, None)
+    @property
+    def shown(self) -> jobs.Job | None:
+        """The chosen one or, while that has no result, the latest that has. None for the shipped result."""
+        if remembered(self._kind) == SHIPPED or not (finished := self.finished):
+            return None
+        return self._chosen if self._chosen in finished else finished[-1]
 
     @property
     def result(self) -> Any:
-        """The latest result. A later job that fails or is cancelled does not lose it."""
-        if (job := self.job) and job.state == "done":
-            st.session_state[self._result_key] = job.token
-        finished = jobs.find(st.session_state.get(self._result_key))
-        return finished and finished.result
+        return self.shown.result if self.shown else None
 
-    def study_or(self, shipped: Archive, caveat: str) -> Archive:
-        """Show the job's status and say whose study follows: the visitor's own, or else the shipped one."""
+    def choose(self, token: str) -> None:
+        remember(self._kind, token if self._all else None)
+
+    def _about(self, title: str, data: Any = None) -> jobs.About:
+        number = 1 + max((job.about.number for job in self._all), default=0)
+        return jobs.About(visitor.named(), self._kind, number, title, data)
+
+    def start(self, title: str, function: str, *arguments: Any, data: Any = None) -> None:
+        """`data` is kept with the run, so that it can be run on again. A second click starts nothing."""
+        if not self.busy:
+            self.choose(jobs.submit(function, *arguments, about=self._about(title, data)).token)
+
+    def keep(self, title: str, result: Any) -> None:
+        self.choose(jobs.keep(result, self._about(title)).token)
+
+    def show_list(
+        self, shipped: str = "", is_on_show: bool = True, on_change: Callable[[], None] = lambda: None
+    ) -> None:
+        """Nothing, until there is a choice. `shipped` names the shipped result, to have it in the list."""
+        titles = {job.token: f"{job.about.number}. {job.about.title}" for job in reversed(self.finished)}
+        if not titles:
+            return
+        titles |= {SHIPPED: shipped} if shipped else {}
+        key = f"runs_{self._kind}"
+
+        def chosen() -> None:
+            self.choose(st.session_state[key])
+            on_change()
+
+        token = self.shown.token if self.shown else SHIPPED
+        st.session_state[key] = token if is_on_show and token in titles else None
+        st.selectbox(
+            "Your runs",
+            titles,
+            None,
+            titles.__getitem__,
+            key,
+            on_change=chosen,
+            placeholder=f"Your runs ({len(self.finished)})",
+            required=True,
+            label_visibility="collapsed",
+            width=300,
+        )
+
+    def study_or(self, shipped: Archive) -> Archive:
+        """Show the list, if there is one."""
+        self.show_list("The shipped run")
+        return self.result or shipped
+
+    def introduce(self, study: Archive, caveat: str) -> None:
+        """Show the status, and say whose study follows."""
         self.show_status()
-        study: Archive = self.result or shipped
-        notes = " ".join(study.meta["notes"]) if self.result else ""
-        st.markdown(f"{'Your run' if self.result else 'The shipped run'}. **{caveat}** {plain(notes)}")
-        return study
+        whose, notes = ("Your run", " ".join(study.meta["notes"])) if self.shown else ("The shipped run", "")
+        st.markdown(f":small[{whose}. **{caveat}** {plain(notes)}]")
 
     def show_status(self) -> None:
+        token, chosen = remembered(self._kind), self._chosen
         # The container is always there, so that what follows keeps its place and its state.
         with st.container():
-            if not (job := self.job):
-                if st.session_state.get(self._job_key) or self._name in st.query_params:
-                    self.clear()
-                    st.info("That run has expired: runs are held for two hours, in memory only.")
-                return
-            st.session_state[self._job_key] = job.token
-            if st.query_params.get(self._name) != job.token:
-                st.query_params[self._name] = job.token
-            if job.active:
-                _progress(job)
-            elif job.state == "failed":
-                st.error(plain(job.result), icon=":material/error:")
-            elif job.state == "cancelled":
+            if token not in (None, SHIPPED) and not chosen:
+                st.info("That run has expired: runs are held for two hours, in memory only.")
+                token = None
+            remember(self._kind, token)
+            for job in self._all:
+                if job.active:
+                    _progress(job)
+            if chosen and chosen.state == jobs.State.FAILED:
+                st.error(plain(chosen.result), icon=":material/error:")
+            elif chosen and chosen.state == jobs.State.CANCELLED:
                 st.info("The run was cancelled.")
 
 
@@ -88,7 +135,7 @@ def extra_is_there(extra: str) -> bool:
 def _progress(job: jobs.Job) -> None:
     if not job.active:
         st.rerun()
-    if job.state == "queued":
+    if job.state == jobs.State.QUEUED:
         text = f"Waiting: {job.ahead} ahead in the queue."
     elif (left := job.seconds_left) is None:
         text = f"{job.doing}…"

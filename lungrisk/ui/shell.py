@@ -1,5 +1,6 @@
 """What surrounds every page: the navigation, the logo, the disclaimer and the handling of errors."""
 
+import json
 import logging
 import re
 import traceback
@@ -12,13 +13,15 @@ import streamlit as st
 
 from lungrisk.clinical.assessment import DISCLAIMER
 from lungrisk.errors import LungRiskError
+from lungrisk.exhibits.figures.style import CONFIG, ON_PAPER
 from lungrisk.paths import ASSETS, ROOT
-from lungrisk.ui import model
+from lungrisk.ui import model, visitor
 from lungrisk.ui.privacy import keep_data_in_memory_and_local
 
 #: For each section, the scripts in `pages/` and their titles. They have no icons, because Streamlit would
 #: fetch a page's icon from Google to use as the favicon.
 PAGES = {
+    "": {"overview": "Overview"},
     "Clinic": {"patient": "Patient", "patient_list": "Patient list"},
     "Model": {"explanations": "Global explanations", "card": "Model card"},
     "Research": {
@@ -29,13 +32,10 @@ PAGES = {
     },
 }
 _HOME = "patient"
-#: Streamlit always writes a multiselect's choices and a primary button in white, which the dark theme's accent is too light for.
-#: On a phone it puts the navigation behind an arrow with no label.
-_STYLE = """<style>
-[data-testid=stMultiSelect] [data-tag], [data-testid=stBaseButton-primary]:enabled { color: light-dark(white, #11181D) }
-[data-testid=stExpandSidebarButton] { width: auto }
-[data-testid=stExpandSidebarButton]::after { content: "Pages" }
-</style>"""
+_STYLE = Path(__file__).with_suffix(".css").read_text("utf-8")
+_SCRIPT = "{{const ON_PAPER = {}, CONFIG = {};\n{}}}".format(
+    json.dumps(ON_PAPER), json.dumps(CONFIG), Path(__file__).with_name("charts.js").read_text("utf-8")
+)
 _navigating = ContextVar("navigating", default=False)
 
 keep_data_in_memory_and_local()
@@ -62,9 +62,10 @@ def navigate() -> None:
     icon = (ASSETS / "icon.svg").read_text()
     st.set_page_config(f"{page.title} · LungRisk", icon, layout="wide")
     st.logo((ASSETS / "logo.svg").read_text(), size="large")
-    st.html(_STYLE)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(DISCLAIMER)
+    st.html(f"<style>{_STYLE}</style>")
+    with st.container(horizontal=True, vertical_alignment="center", key="disclaimer"):
+        st.caption(DISCLAIMER, width="content")
+        st.html(f"<script>{visitor.script()}{_SCRIPT}</script>", unsafe_allow_javascript=True)
         if model.own_bundle():
             st.button(
                 "Using your model. Switch back",
@@ -86,6 +87,15 @@ def enter() -> None:
     if not _navigating.get():
         navigate()
         st.stop()
+
+
+@contextmanager
+def title_row(title: str) -> Iterator[None]:
+    """The page's title, with its controls on the right."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.title(title, anchor=False, width="content")
+        st.space("stretch")
+        yield
 
 
 def plain(text: object) -> str:

@@ -6,8 +6,11 @@ from typing import Any
 import streamlit as st
 
 
-def show_open(views: Mapping[str, Callable[..., None]], key: str, *arguments: Any) -> None:
-    for tab, view in zip(st.tabs(list(views), key=key, on_change="rerun"), views.values(), strict=True):
+def show_open(
+    views: Mapping[str, Callable[..., None]], key: str, *arguments: Any, in_address: bool = True
+) -> None:
+    tabs = st.tabs(list(views), key=key, on_change="rerun", bind="query-params" if in_address else None)
+    for tab, view in zip(tabs, views.values(), strict=True):
         if tab.open:
             with tab:
                 view(*arguments)

@@ -113,6 +113,10 @@ def pick(page, label, option):
     box.scroll_into_view_if_needed()
     settle(page)
     box.click()
+    # A long list draws only the options in view.
+    page.get_by_role("option").first.wait_for()
+    if not page.get_by_role("option", name=option, exact=True).count():
+        box.fill(option)
     page.get_by_role("option", name=option, exact=True).click()
 
 

@@ -114,7 +114,7 @@ def test_a_large_upload_never_touches_the_disk(visit, server):
 
 def test_the_model_card_validates_an_upload(visit):
     page = visit("card")
-    page.get_by_role("tab", name="Your patients").click()
+    page.get_by_role("tab", name="Other patients").click()
     upload(page, "survey.csv", SURVEY_FILE.read_bytes())
     expect(page.get_by_text("309 of 309 rows repeat")).to_be_visible()
     expect(page.get_by_role("heading", name="ROC curves")).to_be_visible()

@@ -34,10 +34,3 @@ def test_a_researcher_trains_on_her_table_and_uses_the_model_which_only_she_sees
     go_to(page, "Model", "Model card")
     expect(page.get_by_role("tab", name="Your model")).to_be_visible()
     expect(visit("card").get_by_role("tab", name="The score")).to_be_visible()
-
-
-def test_a_cohort_goes_on_to_the_comparison(visit):
-    page = visit("cohort")
-    button(page, "Compare models").click()
-    expect(page).to_have_title("Model comparison · LungRisk")
-    expect(page.get_by_text("4,000 rows").first).to_be_visible()

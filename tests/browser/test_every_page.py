@@ -55,4 +55,4 @@ def test_a_county_is_picked_on_the_map(visit):
     settle(page)
     page.locator(".st-key-contribution .geo .bg").first.click(force=True)
     expect(page.get_by_role("heading", name="Summit, UT")).to_have_count(0)
-    expect(page.get_by_role("heading", name="Union, FL")).to_be_visible()
+    expect(page.locator(".st-key-first_county_steps").first).to_be_in_viewport()

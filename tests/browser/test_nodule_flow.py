@@ -59,6 +59,6 @@ def test_a_report_is_entered_in_eight_actions_and_leaves_with_the_patient(visit)
 def test_the_choice_of_cohort_holds_from_page_to_page(visit):
     page = visit("card")
     page.get_by_role("radio", name="Nodules (NLST)").click()
-    expect(page.get_by_text("tested only within its own trial")).to_be_visible()
+    expect(page.get_by_text("tested only within its own trial").first).to_be_visible()
     go_to(page, "Research", "Model comparison")
-    expect(page.get_by_text("Repeat scans").first).to_be_visible()
+    expect(page.get_by_text("rows of the nodule cohort")).to_be_visible()

@@ -5,14 +5,15 @@ import streamlit as st
 
 from lungrisk.clinical.assessment import assess
 from lungrisk.clinical.results.chance import LEFT_OUT
+from lungrisk.exhibits import card
+from lungrisk.exhibits.exhibit import Exhibit
 from lungrisk.paths import MODELS
 from lungrisk.patients.questions import LABELS
 from lungrisk.patients.values import listed
+from lungrisk.research.card import CardTables
 from lungrisk.scoring.bundle import Bundle, load_bundle
 from lungrisk.scoring.chance import AGES, BARCLAY, BASELINE, HAMILTON, QRESEARCH, RATIOS, SMOKING
-from lungrisk.ui.card.performance import auc_table
-from lungrisk.ui.charts import table
-from lungrisk.ui.shell import plain
+from lungrisk.ui import charts
 
 _SOURCES = {
     BARCLAY: "BMJ Oncology, doi 10.1136/bmjonc-2024-000500; 1.6 million UK patients. It counts mesothelioma, and "
@@ -32,6 +33,10 @@ _PUBLISHED = (
 )
 
 
+def _table(title: str, reading: str, rows: pd.DataFrame, name: str, digits: int) -> None:
+    charts.show(Exhibit(name, title, reading, rows, where={"model": "chance"}, digits=digits))
+
+
 def show(bundle: Bundle) -> None:
     with st.container(border=True):
         st.markdown(
@@ -43,8 +48,8 @@ def show(bundle: Bundle) -> None:
     if archive := next((check for check in checks if check and check.meta.get("chance_auc")), None):
         meta = archive.meta
         reading = f"On {meta['name']}: {meta['people']:,} people, {meta['cases']:,} with lung cancer. {meta['note']}"
-        auc_table(archive.table("metrics"), plain(reading))
-    table(
+        charts.show(card.aucs(CardTables.stored_in(archive), reading))
+    _table(
         "Beside Barclay’s published figures",
         "In per cent, for one symptom. The chance was fitted to that study, so this checks the assembly and no more.",
         pd.DataFrame(_beside(*case) for case in _PUBLISHED),
@@ -52,7 +57,7 @@ def show(bundle: Bundle) -> None:
         digits=2,
     )
     ratios = {LABELS[name]: ratio for name, ratio in RATIOS.items()} | SMOKING
-    table(
+    _table(
         "What multiplies the odds",
         "Symptoms come together, so the strongest counts in full and each other by its square root. The range runs "
         "from the strongest alone to all in full.",
@@ -60,7 +65,7 @@ def show(bundle: Bundle) -> None:
         "chance_ratios",
         digits=1,
     )
-    table(
+    _table(
         "The odds to start from",
         "Per 100,000 people who never smoked and have no symptom, interpolated between ages on the logarithm.",
         pd.DataFrame({"age": AGES, "women": BASELINE[0], "men": BASELINE[1]}),

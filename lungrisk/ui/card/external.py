@@ -2,33 +2,34 @@
 
 import streamlit as st
 
+from lungrisk.exhibits import card
+from lungrisk.exhibits.exhibit import Exhibit
 from lungrisk.patients.reading import PatientFile, vocabulary_for
 from lungrisk.patients.values import listed
 from lungrisk.research.card import CardTables
 from lungrisk.research.external import External, Request, validate
 from lungrisk.scoring.bundle import Bundle
 from lungrisk.scoring.published import PUBLISHED
-from lungrisk.ui import tabs, uploads
-from lungrisk.ui.card import performance
-from lungrisk.ui.charts import heading
+from lungrisk.ui import uploads
+from lungrisk.ui.card import about
+from lungrisk.ui.charts import heading, show_all, side_by_side
+from lungrisk.ui.controls import report_button
 from lungrisk.ui.shell import plain
 
 _UPLOAD, _RESULT = "validation_upload", "validation_result"
+_REPORT = "models:validation_report"
 
 
-def stored(bundle: Bundle) -> None:
-    if not (archive := bundle.validation):
-        st.info(
-            "No external check is stored for this model. Test it on another file under **Your patients**."
-        )
-        return
-    meta, tables = archive.meta, CardTables.stored_in(archive)
-    with st.container(border=True):
-        st.markdown(f"**{plain(bundle.external_check)}**")
+def show(bundle: Bundle) -> None:
+    _own_file(bundle)
+    if (archive := bundle.validation) and not uploads.has_upload(_UPLOAD):
+        meta, tables = archive.meta, CardTables.stored_in(archive)
         answered = f"of the model's questions it answers {listed(meta['answered'], bundle.schema)}"
-        st.markdown(plain(f"It has {meta['cases']:,} rows with lung cancer, and {answered}. {meta['note']}"))
-    performance.metrics_table(tables.metrics, "On that cohort")
-    performance.calibration(tables)
+        with st.container(horizontal=True, border=True, wrap=False):
+            more = plain(f"It has {meta['cases']:,} rows with lung cancer, and {answered}. {meta['note']}")
+            st.markdown(f"**{plain(bundle.external_check)}** {more}", width="stretch")
+            report_button(_REPORT, archive, "validation_report")
+        show_all([card.metrics(tables, "On that cohort"), card.calibration(tables)])
 
 
 def _request(file: PatientFile, bundle: Bundle) -> Request:
@@ -56,23 +57,26 @@ def _validated(file: PatientFile, bundle: Bundle, request: Request) -> External:
     return st.session_state[_RESULT][1]
 
 
-def own_file(bundle: Bundle) -> None:
-    st.markdown(
-        "Test this model, a published one or a column of your own predictions, on a file with outcomes."
+def _own_file(bundle: Bundle) -> None:
+    uploads.uploader(
+        "Test this model, a published one or your own predictions on a file with outcomes", _UPLOAD
     )
-    uploads.uploader("A labelled file", _UPLOAD)
     if not uploads.has_upload(_UPLOAD):
         st.session_state.pop(_RESULT, None)
         return
     if (file := uploads.uploaded_file(_UPLOAD, vocabulary_for(bundle.schema), needs_outcome=True)) is None:
         return
     result = _validated(file, bundle, _request(file, bundle))
-    st.markdown(plain(" ".join(result.notes)))
+    with st.container(horizontal=True, wrap=False):
+        st.markdown(plain(" ".join(result.notes)), width="stretch")
+        report_button(_REPORT, result.archive("your cohort", ""), "validation_report")
     for title, rows, name in (
         ("Rows left out", result.left_out, "left_out"),
         ("Rows that repeat the survey", result.repeats, "repeats"),
     ):
         if not rows.empty:
-            heading(title, f"{len(rows):,} in all.", rows, name)
-    performance.metrics_table(result.tables.metrics, f"On your {result.meta['people']:,} rows")
-    tabs.show_open(performance.VIEWS, "validation_tab", result.tables)
+            heading(Exhibit(name, title, f"{len(rows):,} in all.", rows))
+    show_all([card.metrics(result.tables, f"On your {result.meta['rows']:,} rows")])
+    side_by_side(card.roc(result.tables), card.calibration(result.tables))
+    about.decisions(result.tables)
+    show_all(card.groups(result.tables))

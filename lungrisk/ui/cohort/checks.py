@@ -5,7 +5,9 @@ import streamlit as st
 
 from lungrisk.cohorts import describing
 from lungrisk.cohorts.building import Prepared, left_out_note
-from lungrisk.ui.charts import heading, table
+from lungrisk.exhibits import shared
+from lungrisk.exhibits.exhibit import Exhibit
+from lungrisk.ui.charts import heading, show
 from lungrisk.ui.shell import plain
 
 
@@ -22,15 +24,6 @@ def summary(prepared: Prepared) -> None:
             st.warning(plain(f"Left out {name}: {reason}."), icon=":material/warning:")
 
 
-def table_one(rows: pd.DataFrame) -> None:
-    table("Table 1", "By outcome. A share is of those who answered.", rows, "table_one")
-
-
-def missing(rows: pd.DataFrame) -> None:
-    reading = "No row is dropped for a blank. Each fit fills it in from its own training rows, and can learn from its being blank."
-    table("Missing values", reading, rows, "missing")
-
-
 def _audit(prepared: Prepared) -> None:
     rows = pd.DataFrame(
         [*prepared.findings.items(), *prepared.unused.items()], columns=["column", "left_out_because"]
@@ -39,23 +32,23 @@ def _audit(prepared: Prepared) -> None:
         "The audit looks at one column at a time, for identifiers and for values or blanks that give the outcome away. "
         "It cannot know when a column was recorded: use only what was known before the diagnosis."
     )
-    table("Columns left out", reading, rows, "audit")
+    show(Exhibit("audit", "Columns left out", reading, rows))
     kinds = pd.DataFrame(
         [(feature.name, feature.kind, ", ".join(feature.choices)) for feature in prepared.cohort.features],
         columns=["feature", "kind", "answers"],
     )
-    table("How each feature is read", "Codes for categories must not be read as numbers.", kinds, "kinds")
-    if not prepared.left_out.empty:
-        heading(
-            "Rows left out",
-            plain(left_out_note(prepared.left_out, len(prepared.cohort))),
-            prepared.left_out,
-            "left_out",
+    show(
+        Exhibit(
+            "kinds", "How each feature is read", "Codes for categories must not be read as numbers.", kinds
         )
+    )
+    if not prepared.left_out.empty:
+        note = left_out_note(prepared.left_out, len(prepared.cohort))
+        heading(Exhibit("left_out", "Rows left out", note, prepared.left_out))
 
 
 VIEWS = {
-    "Table 1": lambda prepared: table_one(describing.table_one(prepared.cohort)),
-    "Missing values": lambda prepared: missing(describing.missing(prepared.cohort)),
+    "Table 1": lambda prepared: show(shared.table_one(describing.table_one(prepared.cohort))),
+    "Missing values": lambda prepared: show(shared.missing(describing.missing(prepared.cohort))),
     "Leakage audit": _audit,
 }

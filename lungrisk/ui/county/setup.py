@@ -6,12 +6,13 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
+from lungrisk.archive import Archive
 from lungrisk.county.models import MOST_SUB_MODELS, Settings
 from lungrisk.county.table import FILE_NAME, download_table, find_table, read_table
-from lungrisk.ui.runs import Slot, extra_is_there
+from lungrisk.ui.runs import Runs, extra_is_there
 from lungrisk.ui.shell import errors_shown
 
-RUN = Slot("county")
+RUNS = Runs("county")
 _UPLOAD = "county_upload"
 
 
@@ -20,53 +21,65 @@ def _public_table(path: Path, _modified: int) -> pd.DataFrame:
     return read_table(path)
 
 
-def _table() -> pd.DataFrame | None:
-    received = st.file_uploader(
-        "Upload the table",
-        ["csv", "tsv", "txt", "xlsx"],
-        on_change=st.session_state.pop,
-        args=(_UPLOAD, None),
-    )
-    if received and _UPLOAD not in st.session_state:
-        st.session_state[_UPLOAD] = read_table(received.getvalue())
+def table() -> pd.DataFrame | None:
+    """The visitor's upload, or else that of their run on show, or else the published table if it is here."""
     if _UPLOAD in st.session_state:
         return st.session_state[_UPLOAD]
-    path = find_table()
-    if not path and st.button(
-        "Download it from its author",
-        icon=":material/cloud_download:",
-        help="From GitHub; its hash is checked.",
+    if RUNS.shown:
+        return RUNS.shown.about.data
+    return _public_table(path, path.stat().st_mtime_ns) if (path := find_table()) else None
+
+
+def _get_the_table() -> None:
+    if received := st.file_uploader("Upload the table", ["csv", "tsv", "txt", "xlsx"]):
+        if st.session_state.get("county_file") != received.file_id:
+            st.session_state.update(
+                {_UPLOAD: read_table(received.getvalue()), "county_file": received.file_id}
+            )
+    elif _UPLOAD in st.session_state:
+        st.button(
+            "Close your table", on_click=st.session_state.pop, args=(_UPLOAD, None), icon=":material/close:"
+        )
+    help = "From GitHub; its hash is checked."
+    if table() is None and st.button(
+        "Download it from its author", icon=":material/cloud_download:", help=help
     ):
         with st.spinner("Downloading"):
-            path = download_table()
-    return _public_table(path, path.stat().st_mtime_ns) if path else None
+            download_table()
 
 
-def show() -> pd.DataFrame | None:
-    """The table, if there is one."""
-    table, (data, running) = None, st.columns(2, gap="large")
+@st.dialog("Data and runs", width="large", on_dismiss="rerun")
+def show(shown: Archive) -> None:
+    data, running = st.columns(2, gap="large")
+    found = None
     with data, errors_shown():
-        table = _table()
-    data.markdown(
-        "The table does not ship with LungRisk. To map its values or run the study, download it, upload it, "
-        f"or put `county/{FILE_NAME}` under `LUNGRISK_DATA`."
-        if table is None
-        else f"Read {len(table):,} counties."
-    )
+        _get_the_table()
+        found = table()
+        st.markdown(
+            "The table does not ship with LungRisk. To map its values or run the study, download it, upload it, "
+            f"or put `county/{FILE_NAME}` under `LUNGRISK_DATA`."
+            if found is None
+            else f"Read {len(found):,} counties. The maps and a run use these."
+        )
     with running, errors_shown():
         if extra_is_there("county"):
-            _run(table)
-    return table
+            _run(found, Settings(**shown.meta["settings"]))
 
 
-def _run(table: pd.DataFrame | None) -> None:
+def _run(found: pd.DataFrame | None, start: Settings) -> None:
     sub_models = st.number_input(
-        "Random-search candidates (the paper: 147)", 5, MOST_SUB_MODELS, Settings.sub_models
+        "Random-search candidates (the paper: 147)", 5, MOST_SUB_MODELS, start.sub_models
     )
-    folds = st.number_input("Folds (the paper: 10)", 3, 10, Settings.folds)
-    seed = st.number_input("Seed", 0, 2**31, 0)
-    if st.button(
-        "Run", icon=":material/play_arrow:", width=200, disabled=table is None or RUN.busy, key="start"
+    folds = st.number_input("Folds (the paper: 10)", 3, 10, start.folds)
+    seed = st.number_input("Seed", 0, 2**31, start.seed)
+    can_run = found is not None and not RUNS.busy
+    if (
+        st.button("Run", "start", icon=":material/play_arrow:", width=200, disabled=not can_run)
+        and found is not None
     ):
-        RUN.start("lungrisk.county.study:run_study", table, Settings(sub_models, folds, seed=seed))
+        title, settings = (
+            f"{len(found):,} counties, {sub_models} candidates",
+            Settings(sub_models, folds, seed=seed),
+        )
+        RUNS.start(title, "lungrisk.county.study:run_study", found, settings, data=found)
         st.rerun()

@@ -2,20 +2,18 @@
 
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from lungrisk.archive import Archive
+from lungrisk.ct.gallery import with_heat
 from lungrisk.ct.results import audit_summary
 from lungrisk.ct.settings import label_of
 from lungrisk.ct.slices import MAX_BYTES, read_slice
 from lungrisk.errors import LungRiskError
-from lungrisk.ui.charts import table
-from lungrisk.ui.ct.setup import RUN
+from lungrisk.exhibits.exhibit import Exhibit
+from lungrisk.ui import charts
 from lungrisk.ui.runs import extra_is_there
-from lungrisk.ui.shell import plain
-
-_ORANGE = np.array([255, 140, 20])
+from lungrisk.ui.shell import errors_shown, plain
 
 
 @st.cache_resource(max_entries=1, ttl=1800, hash_funcs={Archive: id}, show_spinner="Loading the networks")
@@ -26,21 +24,37 @@ def _classifier(study: Archive) -> tuple[Archive, Any]:
     return study, Classifier(study)
 
 
+def _has_weights(study: Archive) -> bool:
+    """If they are not here, say which are missing and how to get them. A fine-tuned study holds its own."""
+    from lungrisk.ct import weights
+
+    is_frozen = not study.meta["settings"]["fine_tune"]
+    if not (missing := [name for name in study.meta["members"] if is_frozen and weights.is_missing(name)]):
+        return True
+    st.markdown(
+        plain(f"The weights of {', '.join(map(label_of, missing))} are not on this machine.")
+        + " Download them here, or run this on a machine that is online and copy its Hugging Face cache:"
+    )
+    st.code("\n".join(map(weights.download_command, missing)), language=None, wrap_lines=True)
+    if st.button("Download them from huggingface.co", icon=":material/cloud_download:"):
+        with errors_shown(), st.spinner("Downloading"):
+            for name in missing:
+                weights.fetched(name)
+            st.rerun()
+    return False
+
+
 def show(study: Archive) -> None:
     st.warning(f"**Not for diagnosis.** {plain(audit_summary(study))}", icon=":material/warning:")
     if not extra_is_there("deep"):
         return
-    if not RUN.result and not st.toggle(
-        "Use the shipped ensemble, downloading its three backbones from huggingface.co if needed"
-    ):
-        st.markdown("Or run the study first, to try your own ensemble.")
+    if not _has_weights(study):
         return
-    classify = _classifier(study)[1]
     if not (
         upload := st.file_uploader("A CT slice", ["png", "jpg", "jpeg"], max_upload_size=MAX_BYTES // 2**20)
     ):
         return
-    image = read_slice(upload.getvalue())
+    image, classify = read_slice(upload.getvalue()), _classifier(study)[1]
     try:
         scores, heat = classify(image)
     except LungRiskError as error:
@@ -48,19 +62,14 @@ def show(study: Archive) -> None:
         return
     top = scores.loc["fpa"].idxmax()
     rows = scores.reset_index(names="model")
-    table(
-        "Class scores",
-        plain(f"The ensemble's highest is for “{top}”. These are not probabilities of disease."),
-        rows,
-        "slice",
-        rows.assign(model=rows["model"].map(label_of)),
+    reading = f"The ensemble's highest is for “{top}”. These are not probabilities of disease."
+    charts.show(
+        Exhibit("slice", "Class scores", reading, rows, rows.assign(model=rows["model"].map(label_of)))
     )
-    strength = 0.7 * (heat.clip(0) / max(heat.max(), 1e-12))[..., None]
-    overlaid = ((1 - strength) * image.pixels[..., None] + strength * _ORANGE).astype(np.uint8)
     with st.container(horizontal=True):
         st.image(image.pixels, "The slice, as the networks see it", 340, alt="The uploaded slice")
         st.image(
-            overlaid,
+            with_heat(image.pixels, heat),
             "Orange marks the evidence for that class. It does not outline a tumour.",
             340,
             alt="The slice with its class-activation map",

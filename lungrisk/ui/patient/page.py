@@ -4,8 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from lungrisk.ui.figures.results import STYLE
 from lungrisk.ui.patient import bar, form, result, state
+from lungrisk.ui.results import STYLE
 from lungrisk.ui.shell import plain, script
 
 _LAYOUT, _SCRIPT = (Path(__file__).with_suffix(suffix).read_text("utf-8") for suffix in (".css", ".js"))

@@ -11,13 +11,13 @@ from lungrisk.clinical.records.record import left_out
 from lungrisk.clinical.referral import Action, referrals
 from lungrisk.clinical.results.explanation import Explanation
 from lungrisk.clinical.results.types import Place, Result
+from lungrisk.exhibits.figures.waterfall import waterfall
 from lungrisk.patients.answers import Patients
-from lungrisk.ui.charts import draw
+from lungrisk.ui.charts import draw, save_buttons
 from lungrisk.ui.examples import EXAMPLES
-from lungrisk.ui.figures.results import advice_html, bars, red_flag_html, result_html
-from lungrisk.ui.figures.waterfall import waterfall
 from lungrisk.ui.model import current_bundle
 from lungrisk.ui.patient import bar, state
+from lungrisk.ui.results import advice_html, bars, red_flag_html, result_html
 from lungrisk.ui.shell import errors_shown
 from lungrisk.ui.tabs import show_open
 
@@ -42,7 +42,7 @@ def show() -> None:
         )
         if explained.explanation:
             views = {"LIME": _lime, "Shapley values": _shapley, "What if": _what_if}
-            show_open(views, "patient_tab", explained.explanation)
+            show_open(views, "patient_tab", explained.explanation, in_address=False)
         if last := results[count:]:
             st.html("".join(map(result_html, last)))
 
@@ -81,8 +81,13 @@ def _without_an_age(patient: Patients) -> None:
                 st.rerun()
 
 
+def _saving(explanation: Explanation, name: str, title: str) -> str:
+    model = explanation.bundle.model
+    return save_buttons("[role=tabpanel]", f"{name}-{model.name}", f"{title} · {model.label}")
+
+
 def _lime(explanation: Explanation) -> None:
-    st.html(bars(explanation.lime_bars))
+    st.html(bars(explanation.lime_bars) + _saving(explanation, "lime", "LIME"))
 
 
 def _shapley(explanation: Explanation) -> None:
@@ -91,14 +96,11 @@ def _shapley(explanation: Explanation) -> None:
         f"From the {bundle.noun}'s mean, each answer adds or takes away {model.unit} to reach this patient's."
     )
     st.caption(reading)
-    steps = {escape(label, quote=False): value for label, value in explanation.shapley_steps.items()}
     scale = ("Log-odds", 2) if model.is_probability else ("Score, out of 100", 1)
-    draw(
-        waterfall(model.base, steps, f"{bundle.noun.capitalize()} mean", "This patient", *scale),
-        reading,
-        "shapley",
-    )
+    start = f"{bundle.noun.capitalize()} mean"
+    draw(waterfall(model.base, explanation.shapley_steps, start, "This patient", *scale), reading, "shapley")
+    st.html(_saving(explanation, "shapley", "Shapley values"))
 
 
 def _what_if(explanation: Explanation) -> None:
-    st.html(bars(explanation.what_if()))
+    st.html(bars(explanation.what_if()) + _saving(explanation, "what_if", "What if"))

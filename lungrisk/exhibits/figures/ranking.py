@@ -1,0 +1,96 @@
+"""Charts that set many figures beside each other within one screen."""
+
+from itertools import cycle
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from lungrisk.exhibits.figures.common import SYMBOLS, categories, series, whiskers
+from lungrisk.exhibits.figures.style import (
+    ACCENT,
+    MAIN_HEIGHT,
+    NEUTRAL,
+    SERIES,
+    WIDE,
+    figure,
+    padded,
+    rows_high,
+    texts,
+)
+from lungrisk.points import RAISES
+
+_KINDS = {"The paper’s figure": (NEUTRAL, "x"), "Optimistic": (RAISES, "/"), "Honest": (ACCENT, "")}
+
+
+def side_by_side(table: pd.DataFrame, label: str, by: str | None, title: str) -> go.Figure:
+    """The labels from left to right, each with a point and an interval for every value of `by`."""
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "name": name,
+            "x": texts(rows[label]),
+            "y": rows["value"].tolist(),
+            "error_y": whiskers(rows, "value") | {"color": colour},
+            "marker": {"size": 10, "color": colour, "symbol": symbol},
+            "hovertemplate": "%{x}: %{y:.3f}<extra>%{fullData.name}</extra>",
+        }
+        for (name, rows), colour, symbol in zip(series(table, by), cycle(SERIES), cycle(SYMBOLS))
+    ]
+    order = list(dict.fromkeys(texts(table[label])))
+    x = categories(order) | {
+        "range": [-0.6, len(order) - 0.4],
+        "tickangle": -35 if len(order) > 4 else "auto",
+    }
+    ends = table[["value", "low", "high"]].astype(float).stack().dropna().tolist() or [0, 1]
+    y = {"title": title, "range": padded(ends, 0.05), "zeroline": True, "zerolinecolor": NEUTRAL}
+    return figure(
+        traces, MAIN_HEIGHT, x, y, showlegend=bool(by), scattermode="group", scattergap=0.35, meta=WIDE
+    )
+
+
+def steps(table: pd.DataFrame, title: str, baseline: tuple[str, float]) -> go.Figure:
+    """A bar for each `label`, coloured by its `kind`, with its `value` written in per cent, against a baseline."""
+    name, level = baseline
+    traces: list[dict[str, Any]] = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": kind,
+            "x": rows["value"].tolist(),
+            "y": texts(rows["label"]),
+            "text": [f"<b>{value:.1%}</b>" for value in rows["value"]],
+            "textposition": "outside",
+            "textfont": {"size": 17},
+            "constraintext": "none",
+            "cliponaxis": False,
+            "hoverinfo": "skip",
+            "marker": {"color": colour, "pattern": {"shape": shape, "solidity": 0.12, "fillmode": "overlay"}},
+        }
+        for kind, (colour, shape) in _KINDS.items()
+        if len(rows := table[table["kind"] == kind])
+    ]
+    # The baseline is a trace, so that the legend names it.
+    line = {
+        "type": "scatter",
+        "mode": "lines",
+        "x": [level] * 2,
+        "y": [0, 1],
+        "yaxis": "y2",
+        "hoverinfo": "skip",
+    }
+    traces.append(
+        line | {"name": f"{name}: {level:.1%}", "line": {"color": "#B5589E", "dash": "dash", "width": 3}}
+    )
+    start = max(round(min(level, table["value"].min()) - 0.06, 2), 0)
+    x = {"title": f"{title} (the axis starts at {start:.0%})", "tickformat": ".0%", "showgrid": True}
+    return figure(
+        traces,
+        min(rows_high(len(table), 70), MAIN_HEIGHT),
+        x | {"range": [start, 1 + (1 - start) * 0.08]},
+        categories(texts(table["label"])),
+        yaxis2={"overlaying": "y", "range": [0, 1], "visible": False, "fixedrange": True},
+        barmode="overlay",
+        meta=WIDE,
+    )
