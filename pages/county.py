@@ -20,4 +20,4 @@ setup.RUNS.introduce(study, CAVEAT)
 table = None
 with st.container(), errors_shown():
     table = setup.table()
-tabs.show_open(views.VIEWS, "county_tab", study, table)
+tabs.show_open(views.VIEWS, views.TAB, study, table)

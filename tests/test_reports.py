@@ -140,3 +140,27 @@ def test_leakage_calls_no_bar_honest_where_none_is():
 @pytest.mark.parametrize("screen", [story.stack, story.accuracy, story.real_patients, story.mortality])
 def test_each_screen_of_the_story_is_two_sentences(screen):
     assert len(re.findall(r"[.](?: [A-Z]|$)", screen().reading)) == 2
+
+
+def test_a_report_has_no_small_group_and_uses_its_own_threshold(tmp_path):
+    rows = [
+        f"{50 + row % 9},{'FM'[row % 2]},{row < 12},{0.1 + 0.01 * row},{int(row % 5 == 0)}"
+        for row in range(60)
+    ]
+    (source := tmp_path / "a.csv").write_text(
+        "\n".join(["age,sex,cough,p,lung_cancer", *rows, "80,F,no,0.637,1"])
+    )
+    assert (
+        main(["validate", str(source), "--prediction", "p", "--threshold", "0.3", "--out", str(tmp_path)])
+        == 0
+    )
+    said = words((tmp_path / "report.html").read_bytes())
+    assert "Under 60" in said and "70 or over" not in said and "At a threshold of 30" in said
+    assert re.search(r"Cough: yes 12 \S+ under 10 under 10", said) and re.search(
+        r"Sex: male 30 \S+ not shown under 10", said
+    )
+
+
+def test_the_surveys_methods_hold_without_its_rows():
+    whole, kept = (comparison_report(run).methods for run in (shipped_run(), shipped_run().without_rows()))
+    assert whole == kept and "from 0.5." in kept["15"]

@@ -9,6 +9,7 @@ from lungrisk.cli.output import given, progress_shown, tell
 from lungrisk.cli.reading import training_cohort
 from lungrisk.errors import LungRiskError
 from lungrisk.reports.comparison import comparison_report
+from lungrisk.reports.report import unmarked
 from lungrisk.research import contrasts, tables
 from lungrisk.research.comparison import compare
 from lungrisk.research.export import all_tables
@@ -58,5 +59,5 @@ def run(arguments: Namespace) -> None:
         board = tables.leaderboard(result, protocol, variant)[["model", *shown]]
         print(f"\n{PROTOCOLS[protocol]}, {variant}\n{board.to_string(index=False, float_format='%.3f')}")
     for question, lines in contrasts.answers(result):
-        print(f"\n{question}", *(line.replace("**", "") for line in lines), sep="\n")
+        print(f"\n{question}", *map(unmarked, lines), sep="\n")
     print(f"\nMade {result.archive.meta['fits_made']:,} fits. Wrote to {arguments.out}.")

@@ -6,6 +6,7 @@ from lungrisk.cli.folder import OutFolder
 from lungrisk.cli.output import progress_shown
 from lungrisk.cli.reading import training_cohort
 from lungrisk.reports.models import bundle_report
+from lungrisk.reports.report import unmarked
 from lungrisk.research.bundle_card import card_tables
 from lungrisk.research.training import build_bundle
 from lungrisk.research.verdicts import verdicts
@@ -24,5 +25,5 @@ def run(arguments: Namespace) -> None:
     out.save(FILE_NAME, bundle.archive)
     if not arguments.archive_only:
         out.write(bundle_report(bundle), {})
-    print(*(sentence.replace("**", "") for sentence in verdicts(card_tables(bundle))), sep="\n")
+    print(*map(unmarked, verdicts(card_tables(bundle))), sep="\n")
     print(f"Wrote model {bundle.version} to {arguments.out}.")

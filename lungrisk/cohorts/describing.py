@@ -39,7 +39,11 @@ def table_one(cohort: Cohort, fewest: int = 1) -> pd.DataFrame:
         columns[name] = {"Rows": f"{rows.sum():,}"}
         for feature, values in zip(cohort.features, cohort.X.T, strict=True):
             columns[name] |= _summary(feature, values[rows], fewest)
-    return pd.DataFrame(columns).reset_index(names="feature")
+    table, outcomes = pd.DataFrame(columns), ["no_cancer", "cancer"]
+    # Either outcome's count would give the other's, by subtraction from all.
+    is_small = table[outcomes] == f"under {fewest}"
+    table[outcomes] = table[outcomes].mask(is_small.to_numpy()[:, ::-1] & ~is_small, "not shown")
+    return table.reset_index(names="feature")
 
 
 def missing(cohort: Cohort) -> pd.DataFrame:

@@ -33,9 +33,11 @@ def full_names() -> dict[str, str]:
     names = {}
     for fips, name, state in counties()[["name", "state"]].itertuples():
         kind = "" if fips[2:] >= _FIRST_CITY or state == "DC" else " Parish" if state == "LA" else " County"
-        plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+        plain = (
+            unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().replace("St. ", "Saint ")
+        )
         names[fips] = f"{name}{kind}, {STATES[state]} ({state}) {fips}" + (
-            f" {plain}{kind}" if plain != name else ""
+            f", or {plain}" if plain != name else ""
         )
     return names
 

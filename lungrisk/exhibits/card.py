@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from lungrisk.cohorts.describing import FEWEST_SHOWN
 from lungrisk.exhibits.exhibit import Exhibit, with_interval
 from lungrisk.exhibits.figures import common
 from lungrisk.exhibits.figures.common import dots, lines
@@ -103,9 +104,9 @@ def decision_curve(tables: CardTables) -> Exhibit:
     )
 
 
-def usual_threshold(tables: CardTables) -> float:
-    """Out of 100: the nearest that the card has to the paper's, or for a rare outcome to NICE's."""
-    wanted = 50 if prevalence(tables) > 0.2 else 3
+def usual_threshold(tables: CardTables, own: float | None = None) -> float:
+    """Out of 100: the nearest that the card has to the model's `own`, or else the paper's or, for a rare outcome, NICE's."""
+    wanted = 100 * own if own else 50 if prevalence(tables) > 0.2 else 3
     return min(tables.thresholds["threshold"].tolist(), key=lambda threshold: abs(threshold - wanted))
 
 
@@ -132,10 +133,15 @@ def at_threshold(tables: CardTables, points: float) -> list[Exhibit]:
     ]
 
 
+def _large(groups: pd.DataFrame) -> pd.DataFrame:
+    """A few people's figures would show their outcomes."""
+    return groups if groups.empty else groups[groups["people"] >= FEWEST_SHOWN]
+
+
 def groups(tables: CardTables) -> list[Exhibit]:
     """The subgroups and the bands, where the card has them."""
     found = []
-    if not (rows := tables.subgroups).empty:
+    if not (rows := _large(tables.subgroups)).empty:
         figure = dots(rows[rows["metric"] == "auc"], "group", "AUC", each=40, digits=2)
         reading = "With 95% intervals, which are wide where a group has few people of one outcome."
         cells = rows.assign(cell=with_interval(rows, 2), rows=rows["people"]).pivot_table(
@@ -148,7 +154,7 @@ def groups(tables: CardTables) -> list[Exhibit]:
                 tables, "subgroups", "Results by subgroup", "At the model’s own threshold.", rows, shown
             ),
         ]
-    if not (bands := tables.bands).empty:
+    if not (bands := _large(tables.bands)).empty:
         counts = bands[["people", "with_cancer"]].round().astype(int).rename(columns={"people": "rows"})
         reading = (
             "The bands start where the scores give 95% sensitivity and 90% specificity. No one here was banded by "

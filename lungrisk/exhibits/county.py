@@ -214,7 +214,7 @@ def two_factors(study: Archive, pair: tuple[str, str]) -> Exhibit:
 
 def contribution(study: Archive, name: str, marked: str) -> Exhibit:
     steps = study.table("contributions").set_index("fips")
-    reading = "Deaths per 100,000 that it adds (orange) or takes away (blue). Click a county."
+    reading = "Deaths per 100,000 that it adds (orange) or takes away (blue)."
     figure = shaded(steps[name], signed=True, marked=marked)
     return Exhibit("contribution", "What one factor adds", reading, _named(steps), figure, _STACK)
 

@@ -22,10 +22,9 @@ def stack() -> Exhibit:
     bundle = load_bundle(MODELS)
     members = members_of(bundle)
     boxes = [
-        (MEMBERS[row.member].removeprefix("Monotone ").replace("logistic", "Logistic").replace("random", "Random").replace("extra", "Extra"),
-         f"AUC {row.auc:.2f} alone; weight {row.weight:.2f}")
+        (MEMBERS[row.member.removeprefix("monotone_")], f"AUC {row.auc:.2f}, weight {row.weight:.2f}")
         for row in members.itertuples()
-    ]  # fmt: skip
+    ]
     figure = layers(
         [
             [(f"{len(bundle.model.features)} answers", "from one patient")],
@@ -53,7 +52,7 @@ def accuracy() -> Exhibit:
     return replace(
         chart,
         title=f"How {values['reported']:.1%} becomes {values['honest']:.0%}",
-        reading=f"The paper reports {values['reported']:.1%}, and we reach {values['paper']:.1%} only by testing on synthetic relatives of "
+        reading=f"The paper reports {values['reported']:.1%} for its own stack on the upsampled survey, and we reach {values['paper']:.1%} only by testing on synthetic relatives of "
         f"the training rows. On people whom it has not seen, the same stack gets {values['honest']:.1%}, against "
         f"{run.cases / run.rows:.1%} for always guessing “cancer”.",
     )
@@ -69,7 +68,7 @@ def real_patients() -> Exhibit:
     return Exhibit(
         "real_patients",
         "What the stack does on real patients",
-        f"On {run.rows:,} screening scans with a nodule, the stack’s AUC is {auc['All rows', 'tree_stack']:.3f}, against "
+        f"Trained afresh on {run.rows:,} screening scans with a nodule, the stack has an AUC of {auc['All rows', 'tree_stack']:.3f}, against "
         f"{auc['All rows', 'brock']:.3f} for Brock’s model. Within this one trial, it gains "
         f"{auc['Repeat scans', 'tree_stack'] - auc['Repeat scans', 'brock']:.3f} on repeat scans, where it knows how the nodule has "
         f"changed, and {auc['First scans', 'tree_stack'] - auc['First scans', 'brock']:.3f} on first scans.",
@@ -87,7 +86,7 @@ def mortality() -> Exhibit:
     return replace(
         chart,
         title="Where mortality is high",
-        reading=f"Of {len(hot):,} US counties, {hot.sum():,} lie in clusters of high lung cancer mortality, most of all in "
+        reading=f"Of {len(hot):,} US counties, {hot.sum():,} lie in “hot” clusters of lung cancer mortality at 99% confidence, most of all in "
         f"{', '.join(first)} and {last}. {county.FACTOR_LABELS[leading['factor']].removesuffix(' (%)')} goes with the rate most "
         f"closely (r = {leading['correlation']:.2f}), which says nothing about any individual.",
     )

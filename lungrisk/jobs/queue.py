@@ -39,6 +39,8 @@ class About(NamedTuple):
     number: int = 1
     title: str = ""
     data: Any = None
+    #: What its page showed when it was started.
+    after: str = ""
 
 
 class Job:
@@ -138,6 +140,6 @@ def find(token: str | None) -> Job | None:
     return _jobs.get(token or "")
 
 
-def owned_by(owner: str | None) -> list[Job]:
+def owned_by(owner: str) -> list[Job]:
     """The oldest first."""
-    return [job for job in list(_jobs.values()) if owner and job.about.owner == owner]
+    return [job for job in list(_jobs.values()) if job.about.owner == owner]

@@ -5,6 +5,7 @@ from lungrisk.exhibits.comparison.view import View, usual_model
 from lungrisk.learning.resampling import NEIGHBOURS
 from lungrisk.reports.report import Report, spoken, unmarked
 from lungrisk.research import contrasts
+from lungrisk.research.bundle_card import BLANKS
 from lungrisk.research.export import default_reference
 from lungrisk.research.run import Run
 from lungrisk.research.settings import PROTOCOLS
@@ -27,17 +28,16 @@ def _methods(run: Run) -> dict[str, str]:
         if not run.is_survey and meta.get("patients", run.rows) < run.rows
         else ""
     )
-    if settings.threshold or run.cohort:
-        threshold = f"{settings.threshold or 0.5:g}"
-    else:
-        threshold = "its fit’s mean prediction on the training rows"
+    used = {t for evaluation in run.evaluations.values() for t in evaluation.confusion["threshold"].round(6)}
+    is_fixed = used == {round(settings.threshold or 0.5, 6)}
+    threshold = f"{used.pop():g}" if is_fixed else "its fit’s mean prediction on the training rows"
     return {
         "5a": f"The data are {'the public lung cancer survey' if run.is_survey else 'a cohort'}, with SHA-256 {meta['data_sha256'][:12]}.",
         "10": f"There are {run.rows:,} rows{whose}, {run.cases:,} of them with lung cancer.",
         "12c": f"The models are: {'; '.join(run.labels[name] for name in run.models)}. {_tuning(run)}",
         "12a": f"There are {settings.folds} folds, at seed {settings.seed}. "
         + " ".join(f"Protocol “{name}”. {settings.method(name)}" for name in settings.protocols),
-        "11": "A blank takes the training median and sets a flag.",
+        "11": BLANKS,
         "13": f"The {spoken(resampled)} data add rows by SMOTE, with {NEIGHBOURS} neighbours."
         if resampled
         else "No rows were resampled.",
@@ -50,11 +50,6 @@ def _methods(run: Run) -> dict[str, str]:
 def comparison_report(run: Run) -> Report:
     settings, model = run.settings, usual_model(run)
     first = View(run, settings.protocols[0], settings.variants[0])
-    shown = [
-        name
-        for name in ("lr", "stacking", "monotone", "tree_stack", "brock")
-        if name in first.evaluation.models
-    ]
     sections = {"The data": models.data(run)}
     for protocol in settings.protocols:
         sections[PROTOCOLS[protocol]] = [
@@ -67,14 +62,16 @@ def comparison_report(run: Run) -> Report:
         "Differences": [
             *differences.significance(first, default_reference(first.evaluation), "auc"),
             *differences.gains(run),
-            *models.curves(first, shown or first.evaluation.models[:5]),
+            *models.curves(first, first.some_models()),
         ],
         "SMOTE": differences.smote(run, default_reference(first.evaluation)),
     }
     summary = [unmarked(" ".join([question, *lines])) for question, lines in contrasts.answers(run)]
     if "honest" not in settings.protocols:
         summary.append("Every figure here is optimistic: this run has no honest protocol.")
-    answers = {"9b": "See Table 1.", "20b": "See Table 1.", "23a": "See the tables under each protocol."}
+    answers = {"23a": "See the tables under each protocol."}
+    if sections["The data"][0].name == "table_one":
+        answers |= dict.fromkeys(["9b", "20b"], "See Table 1.")
     return Report(
         "Model comparison",
         summary + run.failures,

@@ -19,14 +19,14 @@ _MEASURES = (
 _POINTERS = {"20b": "See Table 1.", "23a": "See Performance."}
 
 
-def _performance(tables: CardTables, title: str) -> list[Exhibit]:
+def _performance(tables: CardTables, title: str, threshold: float | None) -> list[Exhibit]:
     return [
         card.metrics(tables, title),
         *([] if tables.differences.empty else [card.differences(tables)]),
         card.roc(tables),
         card.calibration(tables),
         card.decision_curve(tables),
-        *card.at_threshold(tables, card.usual_threshold(tables)),
+        *card.at_threshold(tables, card.usual_threshold(tables, threshold)),
         *card.groups(tables),
     ]
 
@@ -75,7 +75,10 @@ def bundle_report(bundle: Bundle) -> Report:
         _POINTERS | {"22": f"Its bundle, model.zip, holds model {bundle.version} whole."},
         {
             "The data": data,
-            "Performance": [*_performance(tables, "Out of fold"), card.members(tables, members)],
+            "Performance": [
+                *_performance(tables, "Out of fold", bundle.model.threshold),
+                card.members(tables, members),
+            ],
             "Explanations": explanations,
         },
         meta["versions"],
@@ -99,10 +102,12 @@ def validation_report(archive: Archive) -> Report:
         f"Validation on {meta['name']}",
         [describe_validation(meta), meta["note"]],
         methods,
-        _POINTERS,
+        {"23a": _POINTERS["23a"]} if first.empty else _POINTERS,
         {
             "The data": [] if first.empty else [shared.table_one(first)],
-            "Performance": _performance(CardTables.stored_in(archive), "On that cohort"),
+            "Performance": _performance(
+                CardTables.stored_in(archive), "On that cohort", meta.get("threshold")
+            ),
         },
         meta.get("versions", {"lungrisk": "0.1.0"}),
     )

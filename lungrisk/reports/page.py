@@ -22,7 +22,7 @@ _POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-s
 #: In pixels. The style sheet shrinks the page to fit a sheet of paper, since Plotly does not redraw for printing.
 _WIDTH = 960
 #: A wider table is cut into parts that each fit the paper, and repeat its first column.
-_MOST_COLUMNS = 6
+_MOST_COLUMNS = 5
 _DRAW = """for (const spec of document.querySelectorAll("script[type='application/json']"))
   Plotly.newPlot(spec.previousElementSibling, JSON.parse(spec.textContent));"""
 

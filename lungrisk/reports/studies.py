@@ -53,8 +53,8 @@ def ct_report(study: Archive) -> Report:
         "10": f"There are {study.table('classes')['files'].sum():,} files.",
         "8a": f"The classes are {spoken(meta['classes'])}.",
         "7": "Slices are made grey and square.",
-        "12c": f"The backbones are {spoken(list(map(label_of, study.table('costs')['model'])))}, {training}. The best "
-        "three form an ensemble, whose weights are optimised without the test slices.",
+        "12c": f"The backbones are {spoken(list(map(label_of, study.table('costs')['model'])))}, {training}. Up to "
+        "three of the best form an ensemble, whose weights are optimised without the test slices.",
         "12a": "The honest protocol drops copies, and keeps near duplicates in one of five folds. The paper’s tests on the "
         f"data set’s own split. The seed is {settings['seed']}.",
         "12e": "Accuracy, precision, recall, F1 and AUC are given with 95% bootstrap intervals over groups of slices.",

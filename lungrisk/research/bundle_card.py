@@ -13,6 +13,7 @@ from lungrisk.research.card import Card, CardTables
 from lungrisk.research.subgroups import held_out_bands, usual_subgroups
 from lungrisk.scoring.bundle import Bundle, TableBundle, nodule_bundle
 
+BLANKS = "A blank sets a flag, and a blank number or answer also takes the training median."
 _COMPARED = ("monotone", "lr", "stacking", "always_cancer")
 
 
@@ -114,7 +115,7 @@ def how_it_was_made(bundle: Bundle) -> Method:
             _constraints(bundle.model.features),
             f"It is evaluated by {meta['folds']}-fold cross-validation. One patient’s rows share a fold, and the filling "
             "of blanks, the members and their weights see training rows only.",
-            "A blank takes the training median and sets a flag.",
+            BLANKS,
             f"It gives a probability, and its threshold is the cohort’s prevalence, {meta['threshold']:.1%}. {bands}",
         )
     return Method(

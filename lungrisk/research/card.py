@@ -7,6 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 import pandas as pd
 
+from lungrisk.cohorts.describing import FEWEST_SHOWN
 from lungrisk.learning import metrics
 from lungrisk.learning.bootstrap import Bootstrap
 from lungrisk.learning.calibration import smooth_curve
@@ -226,7 +227,7 @@ class Card:
     def subgroups(self) -> pd.DataFrame:
         rows = []
         for name, chosen in self.members.items():
-            if chosen.any():
+            if chosen.sum() >= FEWEST_SHOWN:
                 values = self._metrics(self.subject, chosen)
                 counts = {"group": name, "people": chosen.sum(), "with_cancer": self.y[chosen].sum()}
                 shown = ("auc", "brier", "recall", "specificity", "observed_expected")

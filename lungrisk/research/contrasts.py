@@ -80,7 +80,11 @@ def _on_stacking(run: Run) -> list[str]:
         clauses = [against(run.labels[row.other], row.value, row.low, row.high) for row in own.itertuples()]
         subject = in_a_sentence(run.labels[stack]).removeprefix("the ")
         lines.append(f"**{group}** ({count:,}): {subject}, with an AUC of {auc:.3f}, {'; '.join(clauses)}.")
-    return lines
+    stricter = "The test of significance averages the folds and allows for the refitting, so it is stricter."
+    return [
+        *lines,
+        f"These are pooled differences in AUC, and their intervals cover the sample of patients. {stricter}",
+    ]
 
 
 def _on_smote(run: Run) -> list[str]:
@@ -96,9 +100,9 @@ def _on_smote(run: Run) -> list[str]:
     for variant, rows in effects[effects["model"].isin(papers)].groupby("variant", sort=False):
         better, worse, own = (rows["low"] > 0).sum(), (rows["high"] < 0).sum(), excess.loc[rows["model"]]
         lines.append(
-            f"**{variant.capitalize()}:** of {len(rows)} of the paper’s learners, SMOTE raises the AUC of {better} and "
-            f"lowers that of {worse}. The median learner predicts {own[variant].median():.2f} times the cancers that "
-            f"occurred (the worst, {own[variant].max():.2f}), against {own['actual'].median():.2f} without SMOTE."
+            f"**{variant.capitalize()}:** of the paper’s learners here ({len(rows)}), SMOTE helps {better} to rank "
+            f"patients and harms {worse}. The median learner predicts {own[variant].median():.2f} times the cancers that "
+            f"occurred (the worst, {max(own[variant], key=lambda ratio: abs(np.log(ratio))):.2f}), against {own['actual'].median():.2f} without SMOTE."
         )
     if stacks := [name for name in STACKS if name in excess.index]:
         most = excess.loc[stacks].max(axis=None)

@@ -62,6 +62,7 @@ def explain_patient(
             "seed": seed,
             "folds": run.settings.folds,
             "tuning": run.settings.tuning,
+            "draws": run.settings.draws,
             "field": cohort.names,
             "answer": x,
             "lime": [weight for _, weight in sorted(local.local_exp[1])],

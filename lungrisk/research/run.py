@@ -16,7 +16,7 @@ from lungrisk.learning.fits import Fitted
 from lungrisk.learning.metrics import METRICS
 from lungrisk.learning.models import is_composed, model_named
 from lungrisk.paths import MODELS
-from lungrisk.patients.survey import stored_cohort
+from lungrisk.patients.survey import stored_cohort, survey
 from lungrisk.research.evaluation import Evaluation, Summary
 from lungrisk.research.settings import Settings
 
@@ -44,7 +44,7 @@ class Run:
         self.settings = Settings(**meta["settings"])
         #: A run in format 2 holds no patient's features.
         self.cohort = stored_cohort(arrays["answers"], arrays["outcome"]) if "answers" in arrays else None
-        self.is_survey = bool(self.cohort and self.cohort.is_survey)
+        self.is_survey = meta["data_sha256"] == survey().fingerprint
         #: The cohort's rows, and those of them with cancer.
         counts: list[int] = meta.get("counts") or [len(arrays["outcome"]), int(arrays["outcome"].sum())]
         self.rows, self.cases = counts

@@ -14,11 +14,11 @@ PROTOCOLS = {
     "split_first": "SMOTE after the split (optimistic)",
     "paper": "Paper: SMOTE before the split (optimistic)",
 }
+_PLAIN_SPLIT = "Optimistic: rows are split {split} at random, so near-copies of test patients are trained on."
 _METHODS = {
     "honest": "Cross-validation on real patients. One patient's rows, or the survey's repeated patterns, share a "
     "fold, and everything that learns sees training rows only.",
-    "split_first": "Optimistic: rows are split {split} at random, so near-copies of test patients are trained on. "
-    "SMOTE sees training rows only.",
+    "split_first": f"{_PLAIN_SPLIT} SMOTE sees training rows only.",
     "paper": "Optimistic: the data are resampled and then split {split}, so the test part holds synthetic "
     "relatives and near-copies of training rows.",
 }
@@ -56,7 +56,10 @@ class Settings:
     draws: int = 3
 
     def method(self, protocol: str) -> str:
-        return _METHODS[protocol].format(split=f"{100 - self.test_percent}/{self.test_percent}")
+        is_plain_split = protocol != "honest" and self.variants == ("actual",)
+        return (_PLAIN_SPLIT if is_plain_split else _METHODS[protocol]).format(
+            split=f"{100 - self.test_percent}/{self.test_percent}"
+        )
 
     def __post_init__(self) -> None:
         for name in ("models", "variants", "protocols", "curves"):

@@ -103,7 +103,7 @@ def show_all(exhibits: Iterable[Exhibit], row: Row | None = None) -> None:
         row = None
 
 
-def side_by_side(*exhibits: Exhibit) -> None:
+def in_columns(*exhibits: Exhibit) -> None:
     for column, exhibit in zip(st.columns(len(exhibits), gap="medium"), exhibits, strict=True):
         with column:
             show(exhibit)

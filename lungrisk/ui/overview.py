@@ -56,7 +56,7 @@ VIEWS: dict[str, Callable[[], None]] = {
     "3. Leakage": _screen(
         _chart(story.accuracy),
         "comparison",
-        "See every model and variant",
+        "See it for any model",
         comparison_tab="Leakage",
         run=SHIPPED,
         **_SURVEY,

@@ -15,7 +15,7 @@ SHIPPED = "shipped"
 
 
 class Runs:
-    """The chosen one's token is in the address, which also opens it for whoever is given that."""
+    """The chosen one's token is in the address, which also shows it to whoever is given that."""
 
     def __init__(self, kind: str) -> None:
         self._kind = kind
@@ -26,10 +26,13 @@ class Runs:
         return job if job and job.about.kind == self._kind else None
 
     @property
+    def _own(self) -> list[jobs.Job]:
+        return [job for job in jobs.owned_by(visitor.name()) if job.about.kind == self._kind]
+
+    @property
     def _all(self) -> list[jobs.Job]:
         """The oldest first."""
-        own = [job for job in jobs.owned_by(visitor.name()) if job.about.kind == self._kind]
-        return [chosen, *own] if (chosen := self._chosen) and chosen not in own else own
+        return [chosen, *self._own] if (chosen := self._chosen) and chosen not in self._own else self._own
 
     @property
     def finished(self) -> list[jobs.Job]:
@@ -37,14 +40,22 @@ class Runs:
 
     @property
     def busy(self) -> bool:
-        return any(job.active for job in self._all)
+        return any(job.active for job in self._own)
 
     @property
     def shown(self) -> jobs.Job | None:
-        """The chosen one or, while that has no result, the latest that has. None for the shipped result."""
-        if remembered(self._kind) == SHIPPED or not (finished := self.finished):
+        """The chosen one or, while that has no result, what was on show before it, or else the latest. None for the shipped result."""
+        token, finished = remembered(self._kind), {job.token: job for job in self.finished}
+        if (chosen := self._chosen) and token not in finished:
+            token = chosen.about.after
+        if token == SHIPPED or not finished:
             return None
-        return self._chosen if self._chosen in finished else finished[-1]
+        return finished.get(token or "") or self.finished[-1]
+
+    @property
+    def data(self) -> Any:
+        """What the run on show was made from. Someone who was only given its address does not get that."""
+        return self.shown.about.data if self.shown and self.shown in self._own else None
 
     @property
     def result(self) -> Any:
@@ -55,7 +66,9 @@ class Runs:
 
     def _about(self, title: str, data: Any = None) -> jobs.About:
         number = 1 + max((job.about.number for job in self._all), default=0)
-        return jobs.About(visitor.named(), self._kind, number, title, data)
+        return jobs.About(
+            visitor.name(), self._kind, number, title, data, self.shown.token if self.shown else SHIPPED
+        )
 
     def start(self, title: str, function: str, *arguments: Any, data: Any = None) -> None:
         """`data` is kept with the run, so that it can be run on again. A second click starts nothing."""
@@ -143,4 +156,5 @@ def _progress(job: jobs.Job) -> None:
         text = f"{job.doing}: about {f'{left / 60:.0f} min' if left > 90 else f'{max(left, 1):.0f} s'} left."
     with st.container(horizontal=True, vertical_alignment="bottom", border=True):
         st.progress(min(job.done, 1.0), plain(text))
-        st.button("Cancel", on_click=job.cancel, key=f"cancel_{job.token}")
+        if job.about.owner == visitor.name():
+            st.button("Cancel", on_click=job.cancel, key=f"cancel_{job.token}")

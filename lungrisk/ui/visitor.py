@@ -1,30 +1,23 @@
-"""Whose runs are whose. A visitor who starts one gets an unguessable name, which a cookie keeps through a reload."""
+"""Whose runs are whose. A visitor has an unguessable name, which a cookie keeps through a reload and across tabs."""
 
+import re
 import secrets
 
 import streamlit as st
 
 _COOKIE = "lungrisk_runs"
+_BYTES = 24
 
 
-def name() -> str | None:
-    """None until they have a run. A cookie counts only if this server gave it out, and still holds a run for it."""
+def name() -> str:
     if _COOKIE not in st.session_state:
-        st.session_state[_COOKIE] = None
-        if isinstance(claimed := st.context.cookies.get(_COOKIE), str):
-            from lungrisk import jobs
-
-            st.session_state[_COOKIE] = claimed if jobs.owned_by(claimed) else None
-    return st.session_state[_COOKIE]
-
-
-def named() -> str:
-    st.session_state[_COOKIE] = name() or secrets.token_urlsafe(24)
+        kept = str(st.context.cookies.get(_COOKIE))
+        st.session_state[_COOKIE] = (
+            kept if re.fullmatch(f"[0-9a-f]{{{2 * _BYTES}}}", kept) else secrets.token_hex(_BYTES)
+        )
     return st.session_state[_COOKIE]
 
 
 def script() -> str:
     """Sets the cookie, which goes when the browser closes."""
-    if not (own := name()):
-        return ""
-    return f'document.cookie = "{_COOKIE}={own}; path=/; SameSite=Strict" + (location.protocol === "https:" ? "; Secure" : "");'
+    return f'document.cookie = "{_COOKIE}={name()}; path=/; SameSite=Strict" + (location.protocol === "https:" ? "; Secure" : "");'

@@ -114,3 +114,17 @@ def test_after_a_reload_the_form_has_her_cohort_and_her_settings(visit):
     )
     page.locator(".st-key-start button").click()
     expect(status(page)).to_contain_text("(0 new fits): 7 models on 4,000 rows", timeout=_SLOW)
+
+
+def test_two_tabs_share_their_runs_and_a_guest_cannot_cancel_one(visit, saved):
+    page = visit("comparison")
+    (second := page.context.new_page()).goto(page.url)
+    open_saved(page, saved)
+    start(second, 6, fresh=True)
+    guest = visit(f"comparison?{second.url.partition('?')[2]}")
+    expect(guest.get_by_role("progressbar")).to_be_visible()
+    expect(button(guest, "Cancel")).to_have_count(0)
+    page.reload()
+    expect(status(page)).to_contain_text("Your run")
+    button(page, "Cancel").click()
+    expect(second.get_by_text("The run was cancelled.")).to_be_visible()

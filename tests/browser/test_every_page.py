@@ -50,9 +50,8 @@ def test_the_first_visit_to_a_server_may_be_to_an_inner_page(visit):
 
 def test_a_county_is_picked_on_the_map(visit):
     page = visit("county")
-    page.get_by_role("tab", name="County by county").click()
-    expect(page.get_by_role("heading", name="Summit, UT")).to_be_visible()
-    settle(page)
-    page.locator(".st-key-contribution .geo .bg").first.click(force=True)
+    page.locator(".choroplethlocation").first.wait_for()
+    page.locator(".st-key-map .geo .bg").first.click(force=True)
+    expect(page.get_by_role("heading", name="Union, FL")).to_be_visible()
     expect(page.get_by_role("heading", name="Summit, UT")).to_have_count(0)
     expect(page.locator(".st-key-first_county_steps").first).to_be_in_viewport()

@@ -29,7 +29,7 @@ def test_the_story_has_five_screens_that_fit_and_lead_to_their_pages(visit):
         if title != titles[-1]:
             button(page, "Next").click()
     page.get_by_role("tab", name="3. Leakage").click()
-    page.get_by_role("link", name="See every model").click()
+    page.get_by_role("link", name="See it for any model").click()
     expect(page.get_by_role("heading", name="What leakage adds")).to_be_visible()
     page.go_back()
     page.get_by_role("tab", name="4. Real patients").click()

@@ -50,6 +50,7 @@ def variants(run: Run, protocol: str, metric: str) -> list[Exhibit]:
             rows,
             cells.reset_index(),
             where,
+            caveat(run, protocol),
         ),
     ]
 
@@ -82,6 +83,7 @@ def leakage(run: Run, model: str, variant: str | None = None) -> list[Exhibit]:
     else:
         labels = rows["variant"].str.capitalize() + " · " + labels
     kinds = rows["protocol"].map({"honest": "Honest", "reported": "The paper’s figure"}).fillna("Optimistic")
+    is_real = (rows["variant"] == "actual") | rows["protocol"].isin(["honest", "split_first"])
     share = run.cases / run.rows
     guess = f"Always “{'cancer' if share > 0.5 else 'no cancer'}”", max(share, 1 - share)
     reading = (
@@ -96,7 +98,7 @@ def leakage(run: Run, model: str, variant: str | None = None) -> list[Exhibit]:
             "What leakage adds to accuracy",
             reading,
             rows,
-            steps(rows.assign(label=labels, kind=kinds), "Accuracy", guess),
+            steps(rows.assign(label=labels, kind=kinds, is_real=is_real), "Accuracy", guess),
             where,
         ),
         Exhibit(

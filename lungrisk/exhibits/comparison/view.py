@@ -1,5 +1,6 @@
 """The part of a run that is on show."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,6 +36,13 @@ class View:
     @property
     def evaluation(self) -> Evaluation | Summary:
         return self.run.evaluations[self.protocol, self.variant]
+
+    def some_models(
+        self, preferred: Sequence[str] = ("lr", "stacking", "monotone", "tree_stack", "brock")
+    ) -> list[str]:
+        """Few enough for one chart."""
+        found = [name for name in preferred if name in self.evaluation.models]
+        return found if len(found) > 1 else self.evaluation.models[:5]
 
     @property
     def where(self) -> dict[str, str]:

@@ -77,7 +77,7 @@ def dots(
     if table[label].duplicated().any():
         # Grouping would also stretch the axis to zero.
         x["range"] = padded(table.filter([value, "low", "high"]).stack().dropna().tolist(), 0.1)
-        apart = {"scattermode": "group", "scattergap": 0.3}
+        apart = {"scattermode": "group", "scattergap": 0.55}
     return figure(traces, height, x, categories(texts(table[label])), showlegend=bool(by), **apart)
 
 

@@ -20,7 +20,7 @@ from lungrisk.exhibits.figures.style import (
 )
 from lungrisk.points import RAISES
 
-_KINDS = {"The paper’s figure": (NEUTRAL, "x"), "Optimistic": (RAISES, "/"), "Honest": (ACCENT, "")}
+_KINDS = {"The paper’s figure": NEUTRAL, "Optimistic": RAISES, "Honest": ACCENT}
 
 
 def side_by_side(table: pd.DataFrame, label: str, by: str | None, title: str) -> go.Figure:
@@ -51,7 +51,10 @@ def side_by_side(table: pd.DataFrame, label: str, by: str | None, title: str) ->
 
 
 def steps(table: pd.DataFrame, title: str, baseline: tuple[str, float]) -> go.Figure:
-    """A bar for each `label`, coloured by its `kind`, with its `value` written in per cent, against a baseline."""
+    """A bar for each `label`, coloured by its `kind`, with its `value` written in per cent.
+
+    The baseline is marked on the bars that `is_real` says were scored on real patients.
+    """
     name, level = baseline
     traces: list[dict[str, Any]] = [
         {
@@ -60,37 +63,45 @@ def steps(table: pd.DataFrame, title: str, baseline: tuple[str, float]) -> go.Fi
             "name": kind,
             "x": rows["value"].tolist(),
             "y": texts(rows["label"]),
-            "text": [f"<b>{value:.1%}</b>" for value in rows["value"]],
-            "textposition": "outside",
-            "textfont": {"size": 17},
-            "constraintext": "none",
-            "cliponaxis": False,
             "hoverinfo": "skip",
-            "marker": {"color": colour, "pattern": {"shape": shape, "solidity": 0.12, "fillmode": "overlay"}},
+            "marker": {"color": colour, "opacity": 0.4},
         }
-        for kind, (colour, shape) in _KINDS.items()
+        for kind, colour in _KINDS.items()
         if len(rows := table[table["kind"] == kind])
     ]
-    # The baseline is a trace, so that the legend names it.
-    line = {
-        "type": "scatter",
-        "mode": "lines",
-        "x": [level] * 2,
-        "y": [0, 1],
-        "yaxis": "y2",
-        "hoverinfo": "skip",
+    real = texts(table["label"][table["is_real"]])
+    marker = {
+        "symbol": "line-ns",
+        "size": 20 if len(table) > 6 else 42,
+        "line": {"color": "#B5589E", "width": 4},
     }
     traces.append(
-        line | {"name": f"{name}: {level:.1%}", "line": {"color": "#B5589E", "dash": "dash", "width": 3}}
+        {"type": "scatter", "mode": "markers", "x": [level] * len(real), "y": real, "marker": marker}
+        | {"name": f"{name}, on real patients: {level:.1%}", "hoverinfo": "skip"}
     )
-    start = max(round(min(level, table["value"].min()) - 0.06, 2), 0)
+    start = max(round(min(level, table["value"].min()) - 0.1, 2), 0)
+    # The words lie on the bars, where a narrow screen has room for them.
+    words = [
+        f"  <b>{value:.1%}</b>  {label}"
+        for value, label in zip(table["value"], texts(table["label"]), strict=True)
+    ]
+    traces.append(
+        {
+            "type": "scatter",
+            "mode": "text",
+            "x": [start] * len(table),
+            "y": texts(table["label"]),
+            "text": words,
+        }
+        | {"textposition": "middle right", "textfont": {"size": 16 if len(table) > 6 else 20}}
+        | {"showlegend": False, "hoverinfo": "skip"}
+    )
     x = {"title": f"{title} (the axis starts at {start:.0%})", "tickformat": ".0%", "showgrid": True}
     return figure(
         traces,
         min(rows_high(len(table), 70), MAIN_HEIGHT),
-        x | {"range": [start, 1 + (1 - start) * 0.08]},
-        categories(texts(table["label"])),
-        yaxis2={"overlaying": "y", "range": [0, 1], "visible": False, "fixedrange": True},
+        x | {"range": [start, 1.002]},
+        categories(texts(table["label"])) | {"visible": False},
         barmode="overlay",
         meta=WIDE,
     )

@@ -23,7 +23,7 @@ CONFIG = {
     "scrollZoom": False,
     "topojsonURL": 'data:application/json,{"type":"Topology","objects":{},"arcs":[]}#',
 }
-_AXIS = {"gridcolor": "#E3E7EA", "zerolinecolor": "#E3E7EA", "ticklabelstandoff": 6}
+_AXIS = {"gridcolor": "#E3E7EA", "zerolinecolor": "#E3E7EA", "title": {"standoff": 12}}
 #: In place of the page's theme, for a saved chart and a report.
 ON_PAPER = {
     "template": {"layout": {"xaxis": _AXIS | {"showgrid": False}, "yaxis": _AXIS}},

@@ -51,7 +51,7 @@ def waterfall(
         "showgrid": False,
     }
     x = {"title": unit, "range": padded(levels, 0.16), "showgrid": True}
-    return figure([moves, ends], rows_high(len(order), 22), x, y, showlegend=False)
+    return figure([moves, ends], rows_high(len(order), 21), x, y, showlegend=False)
 
 
 def signed_bars(weights: Mapping[str, float], unit: str) -> go.Figure:
@@ -68,5 +68,5 @@ def signed_bars(weights: Mapping[str, float], unit: str) -> go.Figure:
     }
     x = {"title": unit, "range": padded([0, *values], 0.16), "showgrid": True}
     return figure(
-        [trace], rows_high(len(order), 22), x, {"autorange": "reversed", "dtick": 1}, showlegend=False
+        [trace], rows_high(len(order), 21), x, {"autorange": "reversed", "dtick": 1}, showlegend=False
     )

@@ -9,7 +9,7 @@ from lungrisk.research.card import CardTables
 from lungrisk.research.run import shipped_run
 from lungrisk.research.verdicts import verdicts
 from lungrisk.scoring.bundle import Bundle
-from lungrisk.ui.charts import Row, show, show_all, side_by_side
+from lungrisk.ui.charts import Row, in_columns, show, show_all
 from lungrisk.ui.comparison.views import answers_in_words
 from lungrisk.ui.controls import pick
 from lungrisk.ui.shell import plain
@@ -32,7 +32,7 @@ def summary(bundle: Bundle) -> None:
         "**It has been tested only within its own trial.**" if is_nodules else plain(bundle.external_check)
     )
     st.markdown(f"{' '.join(verdicts(tables))} {check}")
-    side_by_side(card.roc(tables), card.calibration(tables))
+    in_columns(card.roc(tables), card.calibration(tables))
     if is_nodules:
         answers_in_words(shipped_run(NODULE_MODELS))
     show(card.metrics(tables, "Out of fold"))

@@ -12,7 +12,7 @@ from lungrisk.scoring.bundle import Bundle
 from lungrisk.scoring.published import PUBLISHED
 from lungrisk.ui import uploads
 from lungrisk.ui.card import about
-from lungrisk.ui.charts import heading, show_all, side_by_side
+from lungrisk.ui.charts import heading, in_columns, show_all
 from lungrisk.ui.controls import report_button
 from lungrisk.ui.shell import plain
 
@@ -77,6 +77,6 @@ def _own_file(bundle: Bundle) -> None:
         if not rows.empty:
             heading(Exhibit(name, title, f"{len(rows):,} in all.", rows))
     show_all([card.metrics(result.tables, f"On your {result.meta['rows']:,} rows")])
-    side_by_side(card.roc(result.tables), card.calibration(result.tables))
+    in_columns(card.roc(result.tables), card.calibration(result.tables))
     about.decisions(result.tables)
     show_all(card.groups(result.tables))

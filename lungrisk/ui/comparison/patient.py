@@ -4,7 +4,7 @@ import streamlit as st
 
 from lungrisk.exhibits.comparison import models
 from lungrisk.research.run import Run
-from lungrisk.ui.charts import Row, side_by_side
+from lungrisk.ui.charts import Row, in_columns
 from lungrisk.ui.runs import Runs
 
 _EXPLANATIONS = Runs("explanation")
@@ -30,16 +30,17 @@ def show(run: Run, model: str, variant: str, row: Row) -> None:
             _EXPLANATIONS.start(f"Patient {number}", function, run, run.cohort, *wanted.values())
             st.rerun()
     _EXPLANATIONS.show_status()
-    wanted |= {"seed": run.settings.seed, "folds": run.settings.folds, "tuning": run.settings.tuning}
+    fitted_by = ("seed", "folds", "tuning", *(["draws"] if run.settings.tuning == "random" else []))
+    wanted |= {name: getattr(run.settings, name) for name in fitted_by}
     for found in [
         *(job.result for job in reversed(_EXPLANATIONS.finished)),
         run.table("patient_explanation"),
     ]:
-        if not found.empty and found.loc[0, list(wanted)].to_dict() == wanted:
+        if not found.empty and all(found.iloc[0].get(name, value) == value for name, value in wanted.items()):
             outcome = "with" if run.cohort.y[number - 1] else "without"
             st.markdown(
                 f"Patient {number} is recorded {outcome} lung cancer. The model is the honest protocol’s, fitted without their fold."
             )
-            side_by_side(*models.patient(found))
+            in_columns(*models.patient(found))
             return
     st.info("Press Explain. The model is fitted without this patient’s fold, which takes a few seconds.")

@@ -66,7 +66,7 @@ def _sources(on_own_cohort: bool) -> tuple[dict[str, Cohort], str | None]:
         sources[f"{name} ({len(own.cohort):,} rows)"] = own.cohort
         if on_own_cohort:
             return sources, list(sources)[-1]
-    shown = (RUNS.shown.about.data if RUNS.shown and is_own() else None) or run.cohort
+    shown = (RUNS.data if is_own() else None) or run.cohort
     if shown is None:
         same = (
             name for name, cohort in sources.items() if cohort.fingerprint == run.archive.meta["data_sha256"]
@@ -124,7 +124,8 @@ def _new_run(on_own_cohort: bool) -> None:
 
 def _title(settings: Settings, is_survey: bool, rows: int) -> str:
     models = f"{len(settings.models)} {'model' if len(settings.models) == 1 else 'models'}"
-    return f"{'Survey' if is_survey else f'{rows:,} rows'}, {models}, {settings.folds} folds"
+    protocols = "" if settings.protocols == ("honest",) else f", {' + '.join(settings.protocols)}"
+    return f"{'Survey' if is_survey else f'{rows:,} rows'}, {models}, {settings.folds} folds{protocols}"
 
 
 def _label(name: str) -> str:

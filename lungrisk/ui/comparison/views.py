@@ -11,14 +11,15 @@ from lungrisk.learning.models import SELECTED
 from lungrisk.research import contrasts
 from lungrisk.research.export import default_reference
 from lungrisk.research.run import Run
-from lungrisk.research.settings import PROTOCOLS
-from lungrisk.ui.charts import Row, show, show_all, side_by_side
+from lungrisk.ui.charts import Row, in_columns, show, show_all
 from lungrisk.ui.comparison import patient
 from lungrisk.ui.controls import pick
 
+_PROTOCOLS = {"honest": "Honest", "split_first": "Optimistic: split first", "paper": "Optimistic: paper’s"}
+
 
 def _protocol(run: Run) -> str:
-    return pick("Protocol", run.settings.protocols, "protocol", PROTOCOLS.__getitem__, width=220)
+    return pick("Protocol", run.settings.protocols, "protocol", _PROTOCOLS.__getitem__, width=200)
 
 
 def _variant(run: Run) -> str:
@@ -33,10 +34,8 @@ def _model(run: Run, among: Sequence[str]) -> str:
     return pick("Model", among, "model", run.labels.__getitem__, usual_model(run), width=230)
 
 
-def _models(view: View, key: str, preferred: Sequence[str]) -> list[str]:
+def _models(view: View, key: str, usual: list[str]) -> list[str]:
     every = view.evaluation.models
-    usual = [name for name in preferred if name in every]
-    usual = usual if len(usual) > 1 else every[:5]
     labels = view.run.labels.__getitem__
     chosen = st.multiselect(
         "Models", every, usual, labels, key, label_visibility="collapsed", persist_state="session", width=620
@@ -73,9 +72,6 @@ def _answers(run: Run) -> None:
         )
         return
     answers_in_words(run)
-    st.markdown(
-        ":small[These intervals cover the sample of patients. The test under Significance also allows for the refitting, so it is stricter.]"
-    )
     show_all(differences.gains(run))
     if "smote" in run.archive.tables:
         with Row() as row:
@@ -96,7 +92,7 @@ def _significance(run: Run) -> None:
         return
     show_all(tests, row)
     with Row() as row:
-        chosen = _models(view, "diversity_models", [learner.name for learner in SELECTED])
+        chosen = _models(view, "diversity_models", view.some_models([learner.name for learner in SELECTED]))
     show_all(differences.diversity(view, chosen), row)
 
 
@@ -105,15 +101,15 @@ def _one_model(run: Run) -> None:
         view = View(run, _protocol(run), _variant(run))
         metric, model = _metric(run.metric_names), _model(run, view.evaluation.models)
     show(models.folds(view, model, metric), row)
-    side_by_side(models.confusion(view, model), *models.learning(view, model, metric))
+    in_columns(models.confusion(view, model), *models.learning(view, model, metric))
     with Row() as row:
-        chosen = _models(view, "curves_models", ["lr", "stacking", "monotone", "tree_stack", "brock"])
+        chosen = _models(view, "curves_models", view.some_models())
     show_all(models.curves(view, chosen), row)
     show_all([models.choices(view, model), models.fold_summary(view)])
 
 
 def _patients(run: Run) -> None:
-    if run.is_survey:
+    if run.cohort and run.is_survey:
         with Row() as row:
             model, variant = _model(run, run.models), _variant(run)
         patient.show(run, model, variant, row)

@@ -25,8 +25,8 @@ def table() -> pd.DataFrame | None:
     """The visitor's upload, or else that of their run on show, or else the published table if it is here."""
     if _UPLOAD in st.session_state:
         return st.session_state[_UPLOAD]
-    if RUNS.shown:
-        return RUNS.shown.about.data
+    if (own := RUNS.data) is not None:
+        return own
     return _public_table(path, path.stat().st_mtime_ns) if (path := find_table()) else None
 
 

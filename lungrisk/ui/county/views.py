@@ -1,6 +1,7 @@
 """The county page's tabs. `data` is the county table, where it is here."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeAlias
 
 import pandas as pd
@@ -11,12 +12,29 @@ from lungrisk.county.geography import full_names
 from lungrisk.county.models import PROTOCOLS
 from lungrisk.exhibits import county
 from lungrisk.exhibits.county import FACTOR_LABELS
+from lungrisk.exhibits.exhibit import Exhibit
 from lungrisk.ui.charts import Row, show, show_all
 from lungrisk.ui.controls import pick
 
 Data: TypeAlias = pd.DataFrame | None
+TAB, _BY_COUNTY = "county_tab", "County by county"
 #: Summit County, Utah, has the lowest rate, and Union County, Florida, the highest.
 _FIRST = {"first_county": "49043", "second_county": "12125"}
+
+
+def _clickable(exhibit: Exhibit, row: Row) -> None:
+    """A click on the map opens that county's break-down."""
+
+    def clicked() -> None:
+        for point in st.session_state[exhibit.name].selection.points:
+            st.session_state.update({"first_county": point["location"], TAB: _BY_COUNTY})
+
+    show(
+        replace(exhibit, reading=f"{exhibit.reading} Click a county."),
+        row,
+        on_select=clicked,
+        selection_mode="points",
+    )
 
 
 def _maps(study: Archive, data: Data) -> None:
@@ -29,7 +47,9 @@ def _maps(study: Archive, data: Data) -> None:
             if len(options) > 1
             else "predicted"
         )
-    show(county.predicted(study) if data is None or name == "predicted" else county.observed(data, name), row)
+    _clickable(
+        county.predicted(study) if data is None or name == "predicted" else county.observed(data, name), row
+    )
     if data is None:
         st.markdown("Observed rates and the factors need the county table; see **Data and runs**.")
     elif name == "predicted" and not county.is_of(study, data):
@@ -40,9 +60,8 @@ def _clusters(study: Archive, _: Data) -> None:
     options = {"": "Hot spots of the rate"} | {name: f"With {label}" for name, label in FACTOR_LABELS.items()}
     with Row() as row:
         name = pick("Map", options, "county_clusters", options.__getitem__, width=260)
-    show_all(
-        [county.clusters(study, name) if name else county.hot_spots(study), county.associations(study)], row
-    )
+    _clickable(county.clusters(study, name) if name else county.hot_spots(study), row)
+    show(county.associations(study))
 
 
 def _models(study: Archive, data: Data) -> None:
@@ -93,10 +112,6 @@ def _by_county(study: Archive, data: Data) -> None:
             st.session_state[key] = _FIRST[key] if _FIRST[key] in codes else codes[0]
         return pick(key.replace("_", " ").capitalize(), codes, key, full_names().__getitem__, width=400)
 
-    def clicked() -> None:
-        for point in st.session_state["contribution"].selection.points:
-            st.session_state["first_county"] = point["location"]
-
     on_the_map, beside = st.columns([6, 5], gap="medium")
     with beside:
         first = search("first_county")
@@ -104,7 +119,7 @@ def _by_county(study: Archive, data: Data) -> None:
     with on_the_map:
         with Row() as row:
             name = _factor()
-        show(county.contribution(study, name, first), row, on_select=clicked, selection_mode="points")
+        _clickable(county.contribution(study, name, first), row)
     with Row() as row:
         second = search("second_county")
     show(county.break_down(study, second, data, "second_county_steps"), row)
@@ -115,5 +130,5 @@ VIEWS: dict[str, Callable[[Archive, Data], None]] = {
     "Clusters": _clusters,
     "Models": _models,
     "Factors": _factors,
-    "County by county": _by_county,
+    _BY_COUNTY: _by_county,
 }

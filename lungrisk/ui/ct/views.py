@@ -15,7 +15,7 @@ from lungrisk.ui.controls import pick
 from lungrisk.ui.ct import trial
 from lungrisk.ui.shell import plain
 
-_WIDTH = 160
+_WIDTH = 184
 
 
 def _pictures(title: str, pictures: Sequence[Picture]) -> None:
