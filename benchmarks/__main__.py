@@ -8,7 +8,18 @@ from pathlib import Path
 
 from benchmarks.measure import HEADER
 
-SUITES = ("patient", "lists", "nodules", "explanations", "cohorts", "comparison", "county", "ct", "server")
+SUITES = (
+    "patient",
+    "lists",
+    "nodules",
+    "explanations",
+    "cohorts",
+    "comparison",
+    "county",
+    "ct",
+    "server",
+    "features",
+)
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--one"]:

@@ -19,7 +19,6 @@ from lungrisk.research.comparison import compare
 from lungrisk.research.run import Run
 from lungrisk.research.settings import Settings
 from tests.browser.harness import LUNGRISK
-from tests.conftest import random_cohort
 
 MODELS = (*(learner.name for learner in PAPER_LEARNERS), "voting_top5", "stacking_top5", "voting", "stacking")
 
@@ -54,14 +53,6 @@ def run(folder):
     ours = command(*LUNGRISK, "compare", "--models", ",".join(MODELS), "--out", folder)
     finished = Run.load(folder / "comparison.zip")
     report("19 models, 3 variants, 10 folds", "command", "309 rows", ours, timed(scikit_learn, [finished]))
-    random_cohort(3090, 41).to_csv(folder / "cohort.csv", index=False)
-    larger = ("--data", folder / "cohort.csv", "--variants", "actual", "--out", folder / "larger")
-    report(
-        "19 models, 1 variant, 10 folds",
-        "command",
-        "3,090 rows",
-        command(*LUNGRISK, "compare", "--models", ",".join(MODELS), *larger),
-    )
     more = replace(Settings(), models=(*MODELS, "stacking:lr+rf", "monotone_lr"))
     report(
         "Add a learner and an ensemble to that run",

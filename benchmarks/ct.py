@@ -1,5 +1,7 @@
 """The CT study, and feature extraction against a plain eager timm loop. It needs the slices."""
 
+from functools import partial
+
 import numpy as np
 import timm
 import torch
@@ -39,18 +41,18 @@ def run(folder):
         "1 slice",
         timed(lambda f: classify(read_slice(data / f)), files),
     )
-    pixels, ours, theirs = slices.pixels[:: len(slices.pixels) // 64][:64], [], []
+    ours, theirs = [], []
     for name in study.table("costs")["model"]:
-        size = {"img_size": 224} if name == "dinov2" else {}
         plain, backbone = (
-            timm.create_model(hub_name(name), pretrained=True, num_classes=0, **size).eval(),
+            timm.create_model(hub_name(name), pretrained=True, num_classes=0).eval(),
             Backbone(name).frozen(),
         )
-        eager(plain, pixels[:32]), backbone.features(pixels[:8])  # Each prepares its kernels.
-        theirs.append(timed(lambda model: eager(model, pixels), [plain]).seconds)
+        pixels = slices.pixels_at(backbone.side, np.arange(32) * 30)
+        eager(plain, pixels[:8]), backbone.features(pixels[:8])  # Each prepares its kernels.
+        theirs.append(timed(partial(eager, plain), [pixels]).seconds)
         ours.append(timed(backbone.features, [pixels]).seconds)
-    report("Features, every backbone", "Python", "64 slices", Cost(sum(ours)), Cost(sum(theirs)))
+    report("Features, every backbone", "Python", "32 slices", Cost(sum(ours)), Cost(sum(theirs)))
     least = np.argmin(np.divide(theirs, ours))
     report(
-        "Features, the least improved backbone", "Python", "64 slices", Cost(ours[least]), Cost(theirs[least])
+        "Features, the least improved backbone", "Python", "32 slices", Cost(ours[least]), Cost(theirs[least])
     )

@@ -9,7 +9,6 @@ from lungrisk.patients.survey import survey
 from lungrisk.scoring.table.risk_table import RiskTable
 from lungrisk.scoring.table.shapley import shapley_values
 from tests.browser.harness import LAPTOP, LUNGRISK, chromium, serve
-from tests.conftest import random_rows
 
 _SAMPLE = 30
 
@@ -20,19 +19,25 @@ def run(folder):
     def predict(rows):
         return stack.predict_proba(rows)[:, 1]
 
-    explainer = shap.PermutationExplainer(predict, shap.maskers.Independent(X, max_samples=100))
-    explainer(X[:2], silent=True)  # Compiles it.
-    each = Cost(
-        timed(lambda rows: explainer(rows, silent=True), [X[:: len(X) // _SAMPLE][:_SAMPLE]]).seconds
-        / _SAMPLE
-    )
+    def permutation(model):
+        """For the whole survey, from a sample."""
+        explainer = shap.PermutationExplainer(model, shap.maskers.Independent(X, max_samples=100))
+        explainer(X[:2], silent=True)  # Compiles it.
+        sample = timed(lambda rows: explainer(rows, silent=True), [X[:: len(X) // _SAMPLE][:_SAMPLE]])
+        return sample.seconds * len(X) / _SAMPLE
+
     built = []
     build = timed(lambda _: built.append(RiskTable.build(predict, X))).seconds
-    exact = timed(lambda rows: shapley_values(built[0], rows), [X] * 3).seconds
-    report("SHAP", "Python", "309 patients", Cost(exact), each.times(309))
-    report("SHAP, with the table's build", "Python", "309 patients", Cost(exact + build), each.times(309))
-    many = timed(lambda rows: shapley_values(built[0], rows), [random_rows(3090, 31)]).seconds
-    report("SHAP", "Python", "3,090 patients", Cost(many), each.times(3090))
+    ours = Cost(build + timed(lambda rows: shapley_values(built[0], rows), [X] * 3).seconds)
+    report(
+        "The table and SHAP, against `shap` on the stack",
+        "Python",
+        "309 patients",
+        ours,
+        Cost(permutation(predict)),
+    )
+    on_the_table = Cost(build + permutation(built[0].look_up))
+    report("The same, against `shap` on that table", "Python", "309 patients", ours, on_the_table)
 
     report("`explain`", "command", "309 patients", command(*LUNGRISK, "explain", "--out", folder))
     report("`train`", "command", "309 patients", command(*LUNGRISK, "train", "--out", folder))

@@ -1,5 +1,7 @@
 """Patient lists, against pandas reading the same file and writing the same output."""
 
+import sys
+
 import pandas as pd
 from playwright.sync_api import expect
 
@@ -8,21 +10,23 @@ from benchmarks.measure import Cost, command, report, timed
 from lungrisk import assess
 from lungrisk.clinical.records.record import Record
 from lungrisk.clinical.records.report import report as pdf_report
-from lungrisk.clinical.worklist import assess_file
-from lungrisk.patients.reading import read_patients
-from lungrisk.scoring.bundle import load_bundle
-from lungrisk.scoring.table.lime import lime_for
 from lungrisk.spreadsheets import to_excel
 from lungrisk.ui.examples import EXAMPLES
 from tests.browser.harness import LAPTOP, LUNGRISK, chromium, serve, settle
 from tests.conftest import random_cohort, random_list, random_rows
 
+_PANDAS = """import sys, pandas as pd
+source, results, output = sys.argv[1:]
+(pd.read_csv if source.endswith(".csv") else pd.read_excel)(source)
+pd.read_pickle(results).to_csv(output, index=False)"""
+
 
 def pandas_alone(source, output):
-    """Only the reading and the writing count, not pandas's start or the building of the output."""
-    results = pd.read_csv(output, dtype={"id": str, "problem": str})
-    reader = pd.read_csv if source.suffix == ".csv" else pd.read_excel
-    return Cost(timed(lambda _: (reader(source), results.to_csv(output, index=False))).seconds)
+    """A script that reads the file and writes our output, and computes nothing."""
+    pd.read_csv(output, dtype={"id": str, "problem": str}, low_memory=False).to_pickle(
+        results := output.with_suffix(".pickle")
+    )
+    return Cost(command(sys.executable, "-c", _PANDAS, source, results, output).seconds)
 
 
 def run(folder):
@@ -40,30 +44,14 @@ def run(folder):
         pandas_alone(book, out),
     )
 
-    stack, explainer, bundle = textbook.fitted_stack(), textbook.lime_explainer(), load_bundle()
+    stack, explainer = textbook.fitted_stack(), textbook.lime_explainer()
     each = Cost(
         timed(lambda row: textbook.score_and_explain(stack, explainer, row), random_rows(50, 23)).seconds
     )
-    for rows, unknown in [(10_000, 0), (10_000, 0.3), (100_000, 0.3)]:
-        ours = timed(
-            lambda X: (bundle.score(X), lime_for(bundle.table).weights(X)), [random_rows(rows, 24, unknown)]
-        )
-        report(
-            "Score with LIME",
-            "Python",
-            f"{rows:,} rows, {unknown:.0%} unknown",
-            Cost(ours.seconds),
-            each.times(rows),
-        )
     for rows in (1000, 10_000):
         random_cohort(rows, 25).to_csv(source := folder / "labelled.csv", index=False)
         ours = command(*LUNGRISK, "score", source, "--explain", "-o", out)
         report("`score --explain` (LIME and Shapley)", "command", f"{rows:,} rows", ours, each.times(rows))
-        report(
-            "`validate`", "command", f"{rows:,} rows", command(*LUNGRISK, "validate", source, "--out", folder)
-        )
-        ours = timed(lambda path: assess_file(read_patients(path), bundle), [source] * 3)
-        report("Read and assess a list", "Python", f"{rows:,} rows", Cost(ours.seconds))
     report(
         "PDF report",
         "Python",

@@ -9,9 +9,7 @@ from typing import NamedTuple
 
 import psutil
 
-HEADER = (
-    "| Work | Through | Size | LungRisk | Peak memory | Baseline | Speed-up |\n|---|---|---|--:|--:|--:|--:|"
-)
+HEADER = "| Work | Through | Size | LungRisk | Peak memory | Baseline | LungRisk is |\n|---|---|---|--:|--:|--:|--:|"
 
 
 class Cost(NamedTuple):
@@ -67,7 +65,7 @@ def command(*arguments):
     return Cost(seconds, max(readings))
 
 
-def _duration(seconds):
+def duration(seconds):
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:,.1f} s"
 
 
@@ -76,11 +74,12 @@ def report(work, through, size, ours, baseline=None):
         work,
         through,
         size,
-        _duration(ours.seconds),
+        duration(ours.seconds),
         f"{ours.megabytes:,.0f} MB" if ours.megabytes else "",
     ]
     if baseline:
         held = f", {baseline.megabytes:,.0f} MB" if baseline.megabytes and through != "Python" else ""
         ratio = baseline.seconds / ours.seconds
-        cells += [_duration(baseline.seconds) + held, f"{ratio:,.{0 if ratio >= 20 else 1}f}x"]
+        times, word = (ratio, "faster") if ratio >= 1 else (1 / ratio, "slower")
+        cells += [duration(baseline.seconds) + held, f"{times:,.{0 if times >= 20 else 1}f}x {word}"]
     print("| " + " | ".join([*cells, "", ""][:7]) + " |", flush=True)

@@ -1,18 +1,13 @@
-"""A nodule's result, against `lime` on a stack of the same learners, and lists of nodules against pandas."""
+"""A nodule's result, against `lime` on a stack of the same learners."""
 
-import numpy as np
-import pandas as pd
 from lime.lime_tabular import LimeTabularExplainer
 
 from benchmarks import textbook
 from benchmarks.browser import redraw
-from benchmarks.lists import pandas_alone
 from benchmarks.measure import Cost, command, report, timed
 from lungrisk import assess, paths
-from lungrisk.clinical.worklist import assess_file
 from lungrisk.cohorts.building import prepare_cohort
 from lungrisk.patients.reading import read_patients
-from lungrisk.scoring.bundle import load_bundle
 from tests.browser.harness import LAPTOP, LUNGRISK, choice, chromium, example, serve, settle
 from tests.test_nodule_risk import random_nodules
 
@@ -35,15 +30,6 @@ def run(folder):
     for size, blank in (("all answered", 0), ("a third unknown", 1 / 3), ("only age and size", 1)):
         ours = timed(lambda answers: assess(answers).nodule.lime, random_nodules(300, blank))
         report("Next step, risk, range and LIME", "Python", size, Cost(ours.seconds), Cost(theirs.seconds))
-
-    nodules = pd.DataFrame(random_nodules(100_000))
-    nodules["nodule_setting"] = np.random.default_rng(1).choice(["screening", "incidental"], len(nodules))
-    for rows in (10_000, 100_000):
-        nodules[:rows].to_csv(source, index=False)
-        ours = command(*LUNGRISK, "score", source, "-o", out := folder / "out.csv")
-        report("`score`", "command", f"{rows:,} nodules", ours, pandas_alone(source, out))
-        ours = timed(lambda path: assess_file(read_patients(path), load_bundle()), [source])
-        report("Read and assess a list", "Python", f"{rows:,} nodules", Cost(ours.seconds))
 
     with serve() as server, chromium() as browser:
         page = browser.new_page(viewport=LAPTOP)

@@ -7,7 +7,7 @@ from lungrisk.errors import LungRiskError
 if TYPE_CHECKING:
     from lungrisk.clinical.assessment import Assessment, assess
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Assessment", "LungRiskError", "assess"]
 
 

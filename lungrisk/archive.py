@@ -41,11 +41,13 @@ def versions(*extra: str) -> dict[str, str]:
 
 
 def pack(tables: "Mapping[str, pd.DataFrame]") -> dict[str, bytes]:
-    """Tables as `Archive.tables` holds them."""
-    return {
-        name: table.to_json(orient="split", index=False, double_precision=15).encode()
-        for name, table in tables.items()
-    }
+    """Tables as `Archive.tables` holds them. pandas's own JSON would round small numbers to zero, and lose infinity."""
+    packed = {}
+    for name, table in tables.items():
+        cells = table.astype(object).where(table.notna(), None).to_numpy().tolist()
+        stored = {"columns": list(table.columns), "data": cells}
+        packed[name] = json.dumps(stored, separators=(",", ":"), default=np.generic.item).encode()
+    return packed
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,17 +66,21 @@ class Archive:
         return type(self), (self.kind, self.meta, self.arrays, self.tables, self.format)
 
     def table(self, name: str, **where: str) -> "pd.DataFrame":
-        """The rows that match `where`, without those columns. Empty if there is no such table."""
+        """The rows that match `where`, without those columns."""
         import pandas as pd
 
-        if name not in self.tables:
-            return pd.DataFrame()
         if (text := self.tables[name]) not in self._parsed:
             self._parsed[text] = pd.DataFrame(**json.loads(text))
         table = self._parsed[text]
         for column, value in where.items():
             table = table[table[column] == value].drop(columns=column)
         return table.reset_index(drop=True)
+
+    def table_if_any(self, name: str, **where: str) -> "pd.DataFrame":
+        """Empty if there is no such table."""
+        import pandas as pd
+
+        return self.table(name, **where) if name in self.tables else pd.DataFrame()
 
     def to_bytes(self) -> bytes:
         """The zip. Its members carry no date, so equal contents give equal bytes."""

@@ -1,5 +1,6 @@
 """The optional parts of the install."""
 
+import shlex
 import sys
 from importlib.util import find_spec
 
@@ -17,7 +18,11 @@ def installed(extra: str | None) -> bool:
 
 def install_command(extra: str) -> str:
     # pip finds the extra in the LungRisk that this interpreter has installed, so it must be this interpreter's.
-    return f'"{sys.executable}" -m pip install "lungrisk[{extra}]"'
+    python = shlex.quote(sys.executable)
+    if sys.platform == "win32":
+        # PowerShell takes a quoted path for text, unless an ampersand comes first.
+        python = f'& "{sys.executable}"' if " " in sys.executable else sys.executable
+    return f'{python} -m pip install "lungrisk[{extra}]"'
 
 
 def require(extra: str | None) -> None:

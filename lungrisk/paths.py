@@ -10,12 +10,10 @@ MODELS = ROOT / "models"
 #: The stack that was trained on the National Lung Screening Trial, and the comparison on that cohort.
 NODULE_MODELS = MODELS / "nodules"
 
-MODEL_VARIABLE = "LUNGRISK_MODEL"
-
 
 def model_folder() -> Path:
-    """The folder of the bundle in use: the one named by `--model`, or the shipped one."""
-    return Path(os.environ.get(MODEL_VARIABLE) or MODELS)
+    """The folder of the bundle to use where none is given: the one that the user has set, or the shipped one."""
+    return Path(os.environ.get("LUNGRISK_MODEL") or MODELS)
 
 
 def data_folder(study: str) -> Path | None:

@@ -20,7 +20,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def shipped_model(monkeypatch):
-    """`--model` sets this variable, so each test starts without it and leaves none behind."""
+    """Whichever model the developer has set."""
     monkeypatch.setenv("LUNGRISK_MODEL", "")
 
 

@@ -10,6 +10,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import metrics as sk
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler
 from statsmodels.formula.api import ols
 
 from lungrisk import LungRiskError, extras
@@ -35,7 +39,7 @@ def invented():
     rng, features = np.random.default_rng(0), json.loads(POLYGONS.read_text())["features"][::7]
     corners = [np.ravel(f["geometry"]["coordinates"][0][0])[:2] for f in features]
     cells = {
-        c.header: rng.choice(c.levels, len(features))
+        c.spellings: rng.choice(c.levels, len(features))
         if c.levels
         else rng.normal(20, 4, len(features)).round(1)
         for c in COLUMNS.values()
@@ -175,6 +179,15 @@ def test_the_command_runs_the_study_and_caches_no_ones_own_table(tmp_path):
     ]
     assert pd.read_csv(tmp_path / "importance.csv")["factor"][0] == "smoking"
     assert not (cache_folder() / "county-study").exists()
+
+    # scikit-learn's own cross-validation of the one ridge that was drawn, on the same states.
+    table, chosen = read_table(FILE), pd.read_csv(tmp_path / "choices.csv").query("model == 'glm'")
+    ridge = make_pipeline(MinMaxScaler(), Ridge(float(chosen["tuned"].item().removeprefix("alpha="))))
+    folds = assign_folds(np.zeros(len(table), int), 5, 0, counties()["state"][table.index].to_numpy())
+    theirs = cross_val_predict(ridge, table[list(FACTORS)], table["rate"], cv=PredefinedSplit(folds.of_row))
+    ours = written.query("protocol == 'honest' and model == 'glm' and metric == 'r2'")["value"].item()
+    assert ours == pytest.approx(sk.r2_score(table["rate"], theirs), abs=1e-5)
+    assert "5 candidates" in (tmp_path / "report.html").read_text()
 
 
 def test_without_the_extra_the_install_command_is_given(tmp_path, monkeypatch, capsys):

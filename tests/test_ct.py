@@ -86,7 +86,7 @@ def untrained(monkeypatch):
 
 def test_a_slice_reads_the_same_however_it_was_saved():
     image = drawn("large.cell", 0)
-    grey = read_slice(as_bytes(image)).pixels
+    grey = read_slice(as_bytes(image)).pixels_at()
     deep = Image.fromarray(np.asarray(image).astype(np.uint16) * 16)
     for other in (
         as_bytes(image.convert("RGBA")),
@@ -94,7 +94,7 @@ def test_a_slice_reads_the_same_however_it_was_saved():
         as_bytes(image, "JPEG"),
         as_bytes(deep),
     ):
-        assert np.corrcoef(read_slice(other).pixels.ravel(), grey.ravel())[0, 1] > 0.99
+        assert np.corrcoef(read_slice(other).pixels_at().ravel(), grey.ravel())[0, 1] > 0.99
 
 
 def test_an_unreadable_image_is_named_and_an_oversized_one_refused(folder, monkeypatch):
@@ -170,10 +170,77 @@ def test_honest_folds_hold_one_copy_and_keep_near_duplicates_together(folder):
 
     slices = read_folder(folder)
     index = slices.index.assign(group=near_duplicates(slices))
-    used = index.assign(fold=Plan(index, 0).folds["honest"].of_row).query("fold >= 0")
+    used = index.assign(fold=Plan(index, np.arange(len(index)), 0).folds["honest"].of_row).query("fold >= 0")
     assert len(used) == len(index) - 3 and used["digest"].is_unique
     assert used.groupby("group")["fold"].nunique().max() == 1
     assert with_splits(index.assign(split=""), 0).groupby("group")["split"].nunique().max() == 1
+
+
+def invented_patients():
+    """Each patient's slices look alike, and nothing in them says which class the patient has."""
+    rng, patient = np.random.default_rng(0), np.arange(600) // 10
+    features = rng.normal(size=(60, 80))[patient] + 0.3 * rng.normal(size=(600, 80))
+    index = pd.DataFrame(
+        {"label": np.take(list("abc"), patient % 3), "digest": range(600), "group": range(600)}
+    )
+    return index.assign(split="train"), features, patient
+
+
+def test_look_alikes_find_the_patients_and_take_away_what_recognising_them_gains():
+    need("deep")
+    from lungrisk.ct.members import frozen_trainer
+    from lungrisk.ct.patients import LookAlikes
+    from lungrisk.ct.protocols import Plan
+
+    index, features, patient = invented_patients()
+    found = LookAlikes([features], index["digest"].to_numpy())
+    assert sk.adjusted_rand_score(patient, found.groups(found.usual_width)) == 1
+    plan = Plan(index, patient, 0)
+    accuracy = plan.widening(found, [frozen_trainer(features, plan.y)]).set_index("width")["value"]
+    assert accuracy[1] > 0.95 and accuracy[10] < 0.5
+
+
+def test_the_honest_scores_are_scikit_learns_cross_validation_by_patient():
+    need("deep")
+    from lungrisk.ct.members import frozen_trainer
+    from lungrisk.ct.protocols import Plan
+    from lungrisk.progress import silent
+
+    index, features, patient = invented_patients()
+    plan = Plan(index, patient, 0)
+    features[:, :3] += np.eye(3)[plan.y]
+    rows, scores, _ = plan.honest({"only": plan.fold_scores(frozen_trainer(features, plan.y), silent, "")})
+    fold = plan.folds["honest"].of_row
+    assert pd.Series(fold).groupby(patient).nunique().max() == 1 and len(rows) == 600
+    for number in range(5):
+        X = features - features[fold != number].mean(axis=0)
+        X /= np.sqrt((X[fold != number] ** 2).sum(axis=1).mean())
+        theirs = (
+            LogisticRegression(C=100)
+            .fit(X[fold != number], plan.y[fold != number])
+            .predict_proba(X[fold == number])
+        )
+        assert scores["only"][fold == number] == pytest.approx(theirs, abs=0.02)
+
+
+def test_a_users_identifiers_decide_the_groups(folder, tmp_path, untrained, capsys):
+    files = read_folder(folder).index["file"]
+    table = pd.DataFrame({"File": files.str.replace("/", "\\"), "Patient": np.arange(len(files)) // 3})
+    command = [
+        "ct",
+        str(folder),
+        "--backbones",
+        TINY,
+        "--patients",
+        str(tmp_path / "p.csv"),
+        "--out",
+        str(tmp_path / "out"),
+    ]
+    table[1:].to_csv(tmp_path / "p.csv", index=False)
+    assert main(command) == 1 and f"gives no patient for {files[0]}" in capsys.readouterr().err
+    table.to_csv(tmp_path / "p.csv", index=False, sep=";")
+    assert main(command) == 0 and "each patient’s slices in one fold" in capsys.readouterr().out
+    assert pd.read_csv(tmp_path / "out" / "costs.csv")["pixels_a_side"].item() == 160
 
 
 def test_test_labels_reach_neither_the_members_nor_the_weights(folder):
@@ -188,7 +255,7 @@ def test_test_labels_reach_neither_the_members_nor_the_weights(folder):
     }
     results = []
     for shift in (0, 1):
-        plan = Plan(index, 0)
+        plan = Plan(index, np.arange(len(index)), 0)
         plan.y = np.where(plan.split == "test", (plan.y + shift) % 3, plan.y)
         trainers = {name: frozen_trainer(values, plan.y) for name, values in features.items()}
         fitted = {name: plan.fold_scores(train, silent, "") for name, train in trainers.items()}

@@ -1,11 +1,19 @@
 """The command's start, and the wheel."""
 
+import os
 import subprocess
 import sys
 import zipfile
+from types import SimpleNamespace
 
+import pytest
+
+from lungrisk import extras
 from lungrisk.cli import main
+from lungrisk.errors import reason
 from lungrisk.paths import ROOT
+from lungrisk.patients.survey import SURVEY_FILE
+from lungrisk.scoring.bundle import load_bundle
 
 
 def test_help_imports_no_library():
@@ -39,3 +47,36 @@ for page in (page for section in PAGES.values() for page in section):
     assert not app.switch_page(f"pages/{page}.py").run().error and not app.exception, page
 """
     assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path / "site").returncode == 0
+
+
+def test_a_name_that_the_console_cannot_show_is_no_crash(tmp_path):
+    command = [sys.executable, "-m", "lungrisk", "validate", SURVEY_FILE, "--name", "Łódź", "--out", tmp_path]
+    done = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True)
+    assert done.returncode == 0 and "ód" in done.stdout.decode("cp1252")
+    assert "Łódź" in (tmp_path / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("platform", "python", "start"),
+    [
+        ("win32", r"C:\My Work\python.exe", r'& "C:\My Work\python.exe" -m'),
+        ("win32", r"C:\work\python.exe", r"C:\work\python.exe -m"),
+        ("linux", "/my work/python", "'/my work/python' -m"),
+    ],
+)
+def test_the_install_command_suits_the_shell(monkeypatch, platform, python, start):
+    monkeypatch.setattr(extras, "sys", SimpleNamespace(platform=platform, executable=python))
+    assert extras.install_command("deep").startswith(start)
+
+
+def test_a_librarys_install_hint_is_not_cut_off():
+    error = OSError(
+        "XGBoost Library could not be loaded.\nLikely causes:\n  * Mac OSX users: Run `brew install libomp`"
+    )
+    assert "brew install libomp" in reason(error)
+
+
+def test_the_model_option_does_not_go_through_the_environment(tmp_path, capsys):
+    assert main(["--model", str(ROOT / "tests/format1/site"), "explain", "--out", str(tmp_path)]) == 0
+    assert load_bundle(ROOT / "tests/format1/site").version in capsys.readouterr().out
+    assert not os.environ["LUNGRISK_MODEL"]

@@ -48,7 +48,7 @@ def run(arguments: Namespace) -> None:
     if not arguments.archive_only:
         out.write(comparison_report(result), all_tables(result))
 
-    for failure in result.table("failures").itertuples():
+    for failure in result.table_if_any("failures").itertuples():
         tell(f"{failure.model} on {failure.variant}: {failure.reason}")
     shown = (
         ["accuracy", "mcc", "auc", "brier"]

@@ -22,10 +22,13 @@ def run(arguments: Namespace) -> None:
         )
     from lungrisk.ct.study import run_study
 
-    out, with_tables = OutFolder(arguments.out, "ct", FILE_NAME, [folder]), not arguments.archive_only
+    out, with_tables = (
+        OutFolder(arguments.out, "ct", FILE_NAME, [folder, arguments.patients]),
+        not arguments.archive_only,
+    )
     out.prepare((FILE_NAME, KIND), with_tables)
     with progress_shown() as progress:
-        study = run_study(folder, settings, arguments.fresh, progress)
+        study = run_study(folder, settings, arguments.fresh, arguments.patients, progress)
     tell(*study.meta["notes"])
     write_study(
         study,
@@ -33,5 +36,5 @@ def run(arguments: Namespace) -> None:
         FILE_NAME,
         ct_report(study) if with_tables else None,
         "accuracy",
-        f"Both protocols are optimistic. {audit_summary(study)}",
+        f"The paper protocol is optimistic. {audit_summary(study)}",
     )

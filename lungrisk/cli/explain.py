@@ -11,7 +11,7 @@ from lungrisk.scoring.bundle import TableBundle, load_bundle
 
 
 def run(arguments: Namespace) -> None:
-    bundle, out = load_bundle(), OutFolder(arguments.out, "explain", "shap.csv")
+    bundle, out = load_bundle(arguments.model), OutFolder(arguments.out, "explain", "shap.csv")
     out.prepare(with_tables=True)
     if isinstance(bundle, TableBundle):
         explanations = explanations_of(bundle).all_tables()

@@ -4,14 +4,14 @@ import argparse
 import datetime
 import errno
 import gc
-import os
+import io
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-from lungrisk import __version__, paths
+from lungrisk import __version__
 from lungrisk.cli.remedies import with_remedy
 from lungrisk.errors import LungRiskError
 
@@ -237,6 +237,12 @@ def _parser() -> argparse.ArgumentParser:
     ct.add_argument(
         "--download", action="store_true", help="fetch the slices from Kaggle if they are not here"
     )
+    ct.add_argument(
+        "--patients",
+        type=Path,
+        metavar="FILE",
+        help="a table of file and patient; default: patients.csv in the folder",
+    )
     ct.add_argument("--backbones", type=_names, metavar="A,B", help="the paper's names, or any timm name")
     ct.add_argument(
         "--fine-tune",
@@ -248,9 +254,10 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = _parser().parse_args(argv)
-    if "model" in arguments:
-        os.environ[paths.MODEL_VARIABLE] = str(arguments.model.resolve())
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A console's code page may lack a letter of the user's own text.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    arguments = _parser().parse_args(argv, argparse.Namespace(model=None))
     try:
         # Importing makes many objects and no garbage, so collecting meanwhile only costs time.
         gc.disable()

@@ -39,7 +39,7 @@ def _write(table: pd.DataFrame, stream: BinaryIO, delimiter: str) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    out, bundle = arguments.out, load_bundle()
+    out, bundle = arguments.out, load_bundle(arguments.model)
     if out:
         _check(out, arguments)
     file = patient_file(arguments.file, arguments, bundle.schema)

@@ -18,7 +18,7 @@ from lungrisk.scoring.bundle import (
 
 
 def run(arguments: Namespace) -> None:
-    bundle = load_bundle()
+    bundle = load_bundle(arguments.model)
     if (arguments.out / FILE_NAME).exists() and (
         arguments.prediction or load_bundle(arguments.out).version != bundle.version
     ):

@@ -1,8 +1,8 @@
 """The county table: finding it, downloading it on request, and reading it."""
 
 import hashlib
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from lungrisk.errors import LungRiskError
 from lungrisk.paths import cache_folder, data_folder
 from lungrisk.patients.reading import PATIENT_FILES, Reading, find_sheet
 from lungrisk.patients.reading.headers import simplified
+from lungrisk.patients.schema import Feature, Schema
 from lungrisk.patients.sheets import open_book
 
 FILE_NAME = "USA_LBC_Data_raw.csv"
@@ -20,38 +21,41 @@ SHA256 = "8e2753528593076694e894bf83ca6b154caaf9381de78808518e3e39639f8a4d"
 _FEWEST_COUNTIES, _FEWEST_STATES = 400, 10
 
 
-class Column(NamedTuple):
-    label: str
-    #: As the published table has it. The column's own name is accepted too.
-    header: str
-    #: The categories, in the order in which they are numbered from 0.
-    levels: tuple[str, ...] = ()
+def _column(label: str, header: str, levels: tuple[str, ...] = ()) -> Feature:
+    """`header` is the published table's. The column's own name is accepted too."""
+    return Feature(
+        "", label, "", "County", "category" if levels else "number", header, (-np.inf, np.inf), levels
+    )
 
 
-FACTORS = {
-    "smoking": Column("Smoking (%)", "Smoking"),
-    "poverty": Column("Poverty (%)", "Poverty %"),
-    "uninsured": Column("Uninsured (%)", "Uninsured"),
-    "white": Column("White (%)", "Pop White"),
-    "black": Column("Black (%)", "Pop Black"),
-    "hispanic": Column("Hispanic (%)", "Pop Hipanic"),
-    "over_65": Column("Aged 65 or over (%)", "Pop 65"),
-    "pm25": Column("PM2.5", "PM 25"),
-    "no2": Column("NO₂", "NO2"),
-    "so2": Column("SO₂", "SO2"),
-    "ozone": Column("Ozone", "Ozone"),
-    "elevation": Column("Elevation (m)", "DEM"),
-    "radon": Column("Radon zone", "Radon Zone Class", ("Zone-1", "Zone-2", "Zone-3")),
-    "urban_rural": Column(
+def _schema(**columns: Feature) -> Schema:
+    return {name: replace(column, name=name) for name, column in columns.items()}
+
+
+FACTORS = _schema(
+    smoking=_column("Smoking (%)", "Smoking"),
+    poverty=_column("Poverty (%)", "Poverty %"),
+    uninsured=_column("Uninsured (%)", "Uninsured"),
+    white=_column("White (%)", "Pop White"),
+    black=_column("Black (%)", "Pop Black"),
+    hispanic=_column("Hispanic (%)", "Pop Hipanic"),
+    over_65=_column("Aged 65 or over (%)", "Pop 65"),
+    pm25=_column("PM2.5", "PM 25"),
+    no2=_column("NO₂", "NO2"),
+    so2=_column("SO₂", "SO2"),
+    ozone=_column("Ozone", "Ozone"),
+    elevation=_column("Elevation (m)", "DEM"),
+    radon=_column("Radon zone", "Radon Zone Class", ("Zone-1", "Zone-2", "Zone-3")),
+    urban_rural=_column(
         "Urban–rural",
         "Urban Rural",
         ("Large central metro", "Large fringe metro", "Medium/small metro", "Nonmetro"),
     ),
-    "coal": Column("Coal production", "Coal Production", ("No", "Yes")),
-}
+    coal=_column("Coal production", "Coal Production", ("No", "Yes")),
+)
 RATE = "Deaths per 100,000"
-COLUMNS = (
-    {"rate": Column(RATE, "LCB Mortality Rate")} | FACTORS | {"x": Column("X", "X"), "y": Column("Y", "Y")}
+COLUMNS = _schema(
+    rate=_column(RATE, "LCB Mortality Rate"), **FACTORS, x=_column("X", "X"), y=_column("Y", "Y")
 )
 
 
@@ -85,11 +89,11 @@ def read_table(source: Path | bytes) -> pd.DataFrame:
     book = open_book(source, PATIENT_FILES.known_headers)
     cells = find_sheet(book, Reading(), PATIENT_FILES).cells.rename(columns=simplified)
     values = {}
-    for name, column in ({"fips": Column("FIPS", "Fips")} | COLUMNS).items():
-        found = cells.loc[:, cells.columns.isin([simplified(column.header), simplified(name)])]
+    for name, column in _schema(fips=_column("FIPS", "Fips"), **COLUMNS).items():
+        found = cells.loc[:, cells.columns.isin([simplified(column.spellings), simplified(name)])]
         if found.shape[1] != 1:
             raise LungRiskError(
-                f"This is not the county table: it needs exactly one column {column.header!r}."
+                f"This is not the county table: it needs exactly one column {column.spellings!r}."
             )
         texts = found.iloc[:, 0].astype(str).str.normalize("NFKC").str.strip()
         codes = {simplified(level): float(code) for code, level in enumerate(column.levels)}
@@ -101,7 +105,7 @@ def read_table(source: Path | bytes) -> pd.DataFrame:
         if len(bad := texts[~np.isfinite(values[name])]):
             expected = f"one of {', '.join(column.levels)}" if codes else "a number"
             raise LungRiskError(
-                f"Row {bad.index[0]}, {column.header}: expected {expected}, got {bad.iloc[0][:40]!r}."
+                f"Row {bad.index[0]}, {column.spellings}: expected {expected}, got {bad.iloc[0][:40]!r}."
             )
     table = pd.DataFrame(values, dtype=float).drop_duplicates()
     table.index = pd.Index([f"{code:05.0f}" for code in table.pop("fips")], name="fips")

@@ -71,12 +71,14 @@ class Classifier:
 
     def __call__(self, image: Slice) -> Classified:
         """Raises `LungRiskError` for an image that is unlike the training slices."""
-        if image.colour > _MOST_COLOUR or image.pixels.std() < _LEAST_CONTRAST:
+        if image.colour > _MOST_COLOUR or image.pixels_at().std() < _LEAST_CONTRAST:
             raise LungRiskError(
                 f"This image is {'in colour' if image.colour > _MOST_COLOUR else 'blank'}, so it gets no class."
             )
         backbones, heads, prototypes = zip(*self._members, strict=True)
-        maps = [backbone.maps(torch.tensor(image.pixels[None, None])) for backbone in backbones]
+        maps = [
+            backbone.maps(torch.tensor(image.pixels_at(backbone.side)[None, None])) for backbone in backbones
+        ]
         features = [pooled(depths).numpy(force=True) for depths in maps]
         if np.mean(list(map(_likeness, features, prototypes))) < self._meta["least_likeness"]:
             raise LungRiskError("This image is unlike the training slices, so it gets no class.")

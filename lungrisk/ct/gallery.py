@@ -35,6 +35,8 @@ class Gallery(NamedTuple):
     #: Empty if the folder has no two equal files.
     duplicates: list[Picture]
     heat: Picture
+    #: Some of the study's groups of slices that share a fold, as far as the folder has them.
+    groups: list[list[Picture]]
 
 
 def with_heat(pixels: np.ndarray, heat: np.ndarray) -> np.ndarray:
@@ -69,6 +71,7 @@ def _illustration() -> Gallery:
         [Picture(_drawn(own), name, True) for name, own in _MASSES.items()],
         [Picture(_drawn(None), f"In the {split} split", True) for split in ("training", "test")],
         Picture(with_heat(_drawn(mass), heat), "Evidence for a class", True),
+        [],
     )
 
 
@@ -97,20 +100,23 @@ def gallery(folder: Path | None, study: Archive) -> Gallery:
         found = []
         for file, caption in chosen.items():
             with suppress(LungRiskError):
-                found.append(Picture(read_slice(folder / file).pixels, caption))
+                found.append(Picture(read_slice(folder / file).pixels_at(), caption))
         return found
 
     by_class = {label_of_folder(file.parent.name): file for file in reversed(files)}
     if not (classes := pictures({by_class[label]: label for label in sorted(by_class)[:_MOST_CLASSES]})):
         return drawn
     pair = pictures({file: f"In {file.parent.as_posix()}" for file in _equal_pair(folder, files)})
-    example = study.meta.get("heat_map", {})
-    own = pictures(
-        {
-            f: f"Evidence for {example['label']}"
-            for f in files
-            if f.parts[-3:] == tuple(example.get("file", ()))
-        }
-    )
-    heat = own[0]._replace(pixels=with_heat(own[0].pixels, study.arrays["heat_map"])) if own else drawn.heat
-    return Gallery(classes, pair, heat)
+    # A download keeps the same files one folder deeper.
+    here = {file.parts[-3:]: file for file in files}
+
+    def of_the_study(chosen: dict[str, str]) -> list[Picture]:
+        keys = {tuple(name.split("/")[-3:]): caption for name, caption in chosen.items()}
+        return pictures({here[key]: caption for key, caption in keys.items() if key in here})
+
+    heat, example = drawn.heat, study.meta.get("heat_map")
+    for own in of_the_study({example["file"]: f"Evidence for {example['label']}"} if example else {}):
+        heat = own._replace(pixels=with_heat(own.pixels, study.arrays["heat_map"]))
+    samples = study.table("sample_groups").groupby("group")
+    groups = [of_the_study(dict(rows[["file", "label"]].to_numpy())) for _, rows in samples]
+    return Gallery(classes, pair, heat, list(filter(None, groups)))

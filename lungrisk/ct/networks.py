@@ -1,6 +1,7 @@
 """A pretrained backbone as a feature extractor, and where in a slice its evidence lies."""
 
 import logging
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -17,24 +18,36 @@ from lungrisk.progress import Progress, silent
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 #: Half the memory traffic and twice the arithmetic, where the hardware has it.
-_HAS_BFLOAT16 = torch.cuda.is_bf16_supported() if DEVICE == "cuda" else torch.cpu._is_avx512_bf16_supported()
+_HAS_BFLOAT16 = (
+    torch.cuda.is_bf16_supported() if DEVICE == "cuda" else torch.cpu.get_capabilities().get("avx512_bf16")
+)
 PRECISION = torch.bfloat16 if _HAS_BFLOAT16 else torch.float32
 #: Features come from the last three depths, each averaged over the four quarters of the slice.
 _DEPTHS, _GRID = 3, 2
 _BATCH = 64 if DEVICE == "cuda" else 8
 
 
+def _config(name: str) -> Any:
+    # A plain name only: timm would also take a folder or any repository.
+    if ":" not in name and timm.is_model(hub_name(name)):
+        with suppress(RuntimeError):
+            return timm.get_pretrained_cfg(hub_name(name))
+    raise LungRiskError(f"{name!r} is not one of the paper's backbones or a timm name.")
+
+
+def input_side(name: str) -> int:
+    """In pixels: the size on which it was trained."""
+    return _config(name).input_size[-1]
+
+
 class Backbone(nn.Module):
     def __init__(self, name: str, pretrained: bool = True) -> None:
         super().__init__()
         logging.getLogger("timm").setLevel(logging.ERROR)
-        # A plain name only: timm would also take a folder or any repository.
-        if ":" in name or not timm.is_model(hub_name(name)):
-            raise LungRiskError(f"{name!r} is not one of the paper's backbones or a timm name.")
+        config, self.side = _config(name), input_side(name)
         file = weights.fetched(name) if pretrained else None
         try:
-            config: Any = timm.get_pretrained_cfg(hub_name(name))
-            options: dict[str, Any] = {"img_size": SIDE} if config.fixed_input_size else {}
+            options: dict[str, Any] = {}
             if hub_name(name).startswith("vit_"):
                 # A transformer's last three blocks are alike, so its depths are spread out.
                 options["out_indices"] = (-7, -4, -1)

@@ -22,5 +22,14 @@ def audit_summary(study: Archive) -> str:
         f"Of {test['files'].sum():,} test slices, {test['copies_of_training'].sum():,} are exact copies of training "
         f"slices and {test['copies_or_near_training'].sum():,} are copies or near duplicates. "
         f"Trivial image statistics classify “{shortcut['task']}” with {shortcut['accuracy']:.1%} accuracy. "
-        "There are no patient identifiers, so one patient's slices can fall on both sides of any split."
+        f"{grouping(study)}"
+    )
+
+
+def grouping(study: Archive) -> str:
+    if study.meta["has_identifiers"]:
+        return f"The honest protocol keeps each patient’s slices in one fold, in {study.meta['groups']:,} groups."
+    return (
+        f"There are no patient identifiers, so the honest protocol keeps look-alike slices in one fold, in "
+        f"{study.meta['groups']:,} groups; one patient can still be in two."
     )

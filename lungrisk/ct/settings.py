@@ -25,7 +25,7 @@ ENSEMBLES = {
     "equal": "Ensemble: equal weights",
 }
 PROTOCOLS = {
-    "honest": "Deduplicated, still optimistic",
+    "honest": "Honest: one patient’s slices share a fold",
     "paper": "Paper: the data set's own split (optimistic)",
 }
 #: The paper's test accuracy for its FPA ensemble of fine-tuned networks.

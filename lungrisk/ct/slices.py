@@ -16,7 +16,10 @@ from lungrisk.errors import LungRiskError
 from lungrisk.paths import cache_folder, data_folder
 
 KAGGLE_DATA_SET = "mohamedhanyyy/chest-ctscan-images"
+#: In pixels, for the audit and for looking at. Each backbone has its own.
 SIDE = 224
+#: In a folder of slices, the table of whose each is.
+PATIENTS_FILE = "patients.csv"
 MAX_PIXELS = 25_000_000
 MAX_BYTES = 50 * 2**20
 MAX_SLICES = 5000
@@ -27,22 +30,32 @@ _PUBLIC_NAMES = "6f5bea5f02953646"
 
 
 class Slice(NamedTuple):
-    #: Grey, of shape (SIDE, SIDE).
-    pixels: np.ndarray
+    grey: Image.Image
     #: Equal for images that decode to the same greys.
     digest: str
-    width: int
-    height: int
     #: The mean gap between a pixel's strongest and weakest colour, from 0 to 255.
     colour: float
 
+    def pixels_at(self, side: int = SIDE) -> np.ndarray:
+        return np.array(self.grey.resize((side, side), Image.Resampling.BILINEAR))
+
 
 class Slices(NamedTuple):
-    #: `file`, `split` (empty where the folder has none), `label`, and each `Slice` field but the pixels.
+    folder: Path
+    #: `file`, `split` (empty where the folder has none), `label`, `digest`, `width` and `height`.
     index: pd.DataFrame
+    #: (slices, SIDE, SIDE)
     pixels: np.ndarray
     #: `file` and `reason`.
     skipped: pd.DataFrame
+
+    def pixels_at(self, side: int, rows: np.ndarray | slice = np.s_[:]) -> np.ndarray:
+        """From the files, unless it is the size that is held."""
+        if side == SIDE:
+            return self.pixels[rows]
+        return np.array(
+            [read_slice(self.folder / file).pixels_at(side) for file in self.index["file"].to_numpy()[rows]]
+        )
 
     @property
     def fingerprint(self) -> str:
@@ -87,7 +100,7 @@ def read_slice(source: Path | bytes) -> Slice:
     grey = image.convert("L")
     colour = float(np.ptp(np.asarray(image.convert("RGB").resize((32, 32))), axis=2).mean())
     digest = hashlib.sha256(f"{grey.size}".encode() + grey.tobytes()).hexdigest()[:20]
-    return Slice(np.array(grey.resize((SIDE, SIDE), Image.Resampling.BILINEAR)), digest, *grey.size, colour)
+    return Slice(grey, digest, colour)
 
 
 def _downloaded() -> Path:
@@ -119,7 +132,11 @@ def download_folder() -> Path:
 
 def image_files(folder: Path) -> list[Path]:
     """Relative to the folder, without what a system hides in it."""
-    paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+    paths = (
+        path.relative_to(folder)
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and path.name != PATIENTS_FILE
+    )
     return [path for path in paths if not any(part.startswith((".", "__MACOSX")) for part in path.parts)]
 
 
@@ -135,14 +152,15 @@ def read_folder(folder: Path) -> Slices:
         try:
             if len(path.parts) < 2 or path.parent.name.lower() in _SPLIT_FOLDERS:
                 raise LungRiskError("It is not in a class folder.")
-            found = read_slice(folder / path)._asdict()
+            found = read_slice(folder / path)
         except LungRiskError as error:
             skipped.append((path.as_posix(), str(error)))
             continue
-        pixels.append(found.pop("pixels"))
+        pixels.append(found.pixels_at())
+        about = {"digest": found.digest, "width": found.grey.width, "height": found.grey.height}
         split = _SPLIT_FOLDERS.get(path.parent.parent.name.lower(), "")
         rows.append(
-            {"file": path.as_posix(), "split": split, "label": label_of_folder(path.parent.name)} | found
+            {"file": path.as_posix(), "split": split, "label": label_of_folder(path.parent.name)} | about
         )
     counts = pd.Series([row["label"] for row in rows]).value_counts()
     if len(counts) < 2 or counts.min() < _FEWEST:
@@ -150,7 +168,9 @@ def read_folder(folder: Path) -> Slices:
             f"The study needs two or more class folders, each with {_FEWEST} or more PNG or JPEG images. "
             f"Found: {', '.join(f'{label} {count}' for label, count in counts.items()) or 'none'}."
         )
-    return Slices(pd.DataFrame(rows), np.array(pixels), pd.DataFrame(skipped, columns=["file", "reason"]))
+    return Slices(
+        folder, pd.DataFrame(rows), np.array(pixels), pd.DataFrame(skipped, columns=["file", "reason"])
+    )
 
 
 def label_of_folder(folder: str) -> str:

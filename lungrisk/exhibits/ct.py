@@ -6,7 +6,7 @@ from lungrisk.exhibits import shared
 from lungrisk.exhibits.exhibit import Exhibit, with_interval
 from lungrisk.exhibits.figures.common import dots, heatmap, lines
 
-CAVEAT = "Every figure here is optimistic, and nothing here is for diagnosis."
+CAVEAT = "These figures are of one flawed data set, and nothing here is for diagnosis."
 _METRICS = {
     "accuracy": "Accuracy",
     "cancer_accuracy": "Among cancers",
@@ -31,6 +31,7 @@ _AUDIT = {
 }
 #: These name files.
 _FILES = {
+    "sample_groups": ("Sample groups", "Some files of a few groups that share a fold, all chosen at random."),
     "conflicts": ("Conflicting labels", "One image under two labels. The honest protocol drops it."),
     "skipped": ("Skipped files", "These were not used."),
 }
@@ -61,6 +62,23 @@ def accuracy(study: Archive) -> Exhibit:
         f"Lines are 95% intervals. The paper reports {REPORTED_ACCURACY:.1%} for its fine-tuned ensemble on the data set’s own split.",
         rows,
         dots(named, "model", "Accuracy", by="protocol"),
+    )
+
+
+def widening(study: Archive) -> Exhibit:
+    rows = study.table("widening")
+    labels = [
+        f"{'Near duplicates only' if width == 1 else f'About {width} slices'} ({groups:,} groups)"
+        for width, groups in rows[["width", "groups"]].to_numpy()
+    ]
+    return Exhibit(
+        "widening",
+        "Accuracy as the groups widen",
+        "The more look-alike slices share a fold, the less a model can pass by recognising a patient. This is the mean of "
+        "every backbone’s head on frozen features, with 95% intervals.",
+        rows,
+        dots(rows.assign(label=labels), "label", "Accuracy", each=56, digits=3),
+        {"protocol": "honest"},
     )
 
 

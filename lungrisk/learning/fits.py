@@ -4,8 +4,8 @@ import hashlib
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from operator import itemgetter
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
@@ -46,12 +46,7 @@ class Problem:
     def key(self) -> str:
         rows = np.column_stack([self.X, self.y, self.folds.of_row, self.training(())]).astype("<f8")
         whole = " whole" if self.whole_categories and self.variant != "actual" else ""
-        # The survey has one schema, and a site can give the same rows another.
-        schema = (
-            [(f.kind, f.direction, *f.level_directions) for f in self.features or ()]
-            if self.by_log_loss
-            else ""
-        )
+        schema = [(f.kind, f.direction, len(f.levels), *f.level_directions) for f in self.features or ()]
         return f"{hashlib.sha256(rows.tobytes()).hexdigest()} {self.variant}{whole} {self.seed}{schema}"
 
     def training(self, left_out: LeftOut) -> np.ndarray:
@@ -62,7 +57,6 @@ class Problem:
         from sklearn.pipeline import make_pipeline
         from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
 
-        from lungrisk.learning.encoding import Encoder
         from lungrisk.learning.estimators import Reweighted
 
         rows = self.training(left_out)
@@ -73,18 +67,44 @@ class Problem:
             steps += [MinMaxScaler()] if learner.scaled else []
             return make_pipeline(*steps, learner.make(self.seed)).fit(self.X[rows], self.y[rows])
 
-        share, rates = rows.mean(), _sampling_rates(self.y, learner.most_rows)
-        rows &= np.random.default_rng(self.seed).random(len(rows)) < rates[self.y]
-        encoder = Encoder(self.features).fit(self.X[rows])
-        flags = [column.is_flag for column in encoder.columns_] if self.whole_categories else None
-        X, y = resample(encoder.transform(self.X[rows]), self.y[rows], self.variant, self.seed, share, flags)
-        estimator = learner.make(self.seed, encoder.columns_, int(np.bincount(self.y[rows]).min()))
+        rates = _sampling_rates(self.y, learner.most_rows)
+        encoder, X, y, cases = _prepared(_Sample(self, self.key, left_out, tuple(rates)))
+        estimator = learner.make(self.seed, encoder.columns_, cases)
         fitted = make_pipeline(*([MinMaxScaler()] if learner.scaled else []), estimator).fit(X, y)
         steps = [step for _, step in fitted.steps]
         # SMOTE's mix is meant, and a stack's meta-learner finds its own level.
         if rates[0] != rates[1] and self.variant == "actual" and not learner.summed_as:
             steps[-1] = Reweighted(estimator, rates[0] / rates[1])
         return make_pipeline(encoder, *steps)
+
+
+@dataclass(frozen=True)
+class _Sample:
+    """Equal for the fits that train on the same rows, in whichever copy of the problem."""
+
+    problem: Problem = field(compare=False)
+    key: str
+    left_out: LeftOut
+    rates: tuple[float, ...]
+
+
+@lru_cache(maxsize=1)
+def _prepared(sample: _Sample) -> tuple[Any, np.ndarray, np.ndarray, int]:
+    """The fitted encoder, the encoded and resampled rows, and the real ones with the rarer outcome.
+
+    A fold's learners are fitted one after another, and so share this.
+    """
+    from lungrisk.learning.encoding import Encoder
+
+    problem, rows = sample.problem, sample.problem.training(sample.left_out)
+    share = rows.mean()
+    rows &= np.random.default_rng(problem.seed).random(len(rows)) < np.array(sample.rates)[problem.y]
+    encoder = Encoder(problem.features or ()).fit(problem.X[rows])
+    flags = [column.is_flag for column in encoder.columns_] if problem.whole_categories else None
+    X, y = resample(
+        encoder.transform(problem.X[rows]), problem.y[rows], problem.variant, problem.seed, share, flags
+    )
+    return encoder, X, y, int(np.bincount(problem.y[rows]).min())
 
 
 def _sampling_rates(y: np.ndarray, most_rows: int) -> np.ndarray:

@@ -5,6 +5,7 @@ fit that leaves out blocks a and b serves every outer fold in either: ten outer 
 in all, not fifty.
 """
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -52,6 +53,19 @@ class Folds:
             return tuple(fold for fold in folds if fold % blocks in pair)
 
         return {fold: without(fold % blocks) for fold in folds if fold not in outer}
+
+    def needed(self, outers: Iterable[LeftOut]) -> list[LeftOut]:
+        """The inner fits of these outer ones, each once."""
+        return sorted({left_out for outer in outers for left_out in self.inner(outer).values()})
+
+    def out_of_fold(self, outer: LeftOut, predictions: Callable[[LeftOut], np.ndarray]) -> np.ndarray:
+        """For `outer`'s training rows, each from a fit that saw neither it nor `outer`.
+
+        `predictions` gives a fit's for every row, with any further axes.
+        """
+        parts = [(np.flatnonzero(self.of_row == fold), out) for fold, out in self.inner(outer).items()]
+        pooled = np.concatenate([predictions(left_out)[rows] for rows, left_out in parts])
+        return pooled[np.argsort(np.concatenate([rows for rows, _ in parts]))]
 
 
 def assign_folds(

@@ -4,7 +4,7 @@ import itertools
 import json
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Self
@@ -13,6 +13,9 @@ from lungrisk.scoring.trees.ensemble import DEPTH
 
 if TYPE_CHECKING:
     from lungrisk.learning.encoding import Column
+
+#: Any other field of a learner, and so any new one, is in its signature.
+_NOT_OF_THE_FIT = ("name", "label", "grid", "needs", "stage")
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +54,10 @@ class Learner:
     @cached_property
     def signature(self) -> str:
         """Equal for learners that fit alike."""
-        unscaled = "" if self.scaled else " unscaled"
-        return (
-            self.estimator + json.dumps(self.parameters, sort_keys=True) + str(self.inputs or "") + unscaled
-        )
+        fit = {
+            part.name: getattr(self, part.name) for part in fields(self) if part.name not in _NOT_OF_THE_FIT
+        }
+        return json.dumps(fit, sort_keys=True, default=lambda function: function.__name__)
 
     def candidates(self, most: int | None, seed: int) -> list[Self]:
         """The whole grid, or a random draw of `most` settings: from the grid, and then from between its values."""

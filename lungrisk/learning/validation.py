@@ -16,6 +16,7 @@ from lungrisk.learning.folds import LeftOut
 from lungrisk.learning.learners import Learner
 from lungrisk.learning.metrics import log_losses
 from lungrisk.learning.models import Model
+from lungrisk.learning.parallel import in_parallel
 from lungrisk.progress import Progress, part, silent
 
 _ROWS_AT_ONCE = 1 << 14
@@ -75,9 +76,7 @@ class Validation:
     def first_fits(self) -> Iterator[Fit]:
         """The inner fits, and the outer fits that do not wait on tuning."""
         blended = {member for model in self.models if model.learns for member in model.members}
-        inner = sorted(
-            {left_out for outer in self.outers for left_out in self.problem.folds.inner(outer).values()}
-        )
+        inner = self.problem.folds.needed(self.outers)
         for member, candidates in self._candidates.items():
             tuned = len(candidates) > 1
             needed = [*(inner if tuned or member in blended else ()), *(() if tuned else self.outers)]
@@ -94,11 +93,9 @@ class Validation:
     def out_of_fold(self, learner: Learner, outer: LeftOut) -> np.ndarray:
         """Predictions for `outer`'s training rows, each from a fit that saw neither it nor `outer`."""
         if (learner.signature, outer) not in self._out_of_fold:
-            folds, predictions = self.problem.folds, np.empty(len(self.problem.y))
-            for fold, left_out in folds.inner(outer).items():
-                rows = folds.of_row == fold
-                predictions[rows] = self.fits[Fit(self.problem, learner, left_out)].predictions[rows]
-            self._out_of_fold[learner.signature, outer] = predictions[self.problem.training(outer)]
+            self._out_of_fold[learner.signature, outer] = self.problem.folds.out_of_fold(
+                outer, lambda left_out: self.fits[Fit(self.problem, learner, left_out)].predictions
+            ).astype(float)
         return self._out_of_fold[learner.signature, outer]
 
     def tuned(self, member: Learner, outer: LeftOut) -> Learner:
@@ -147,12 +144,19 @@ class Validation:
         members = [self.fits[Fit(self.problem, member, outer)].predictions for member in recipe.members]
         return recipe.blend(np.column_stack(members).astype(float))
 
-    def predictor(self, model: Model, outer: LeftOut) -> Predictor:
-        """An outer fit itself, if `fits` keeps its members."""
-        recipe = self.recipe(model, outer)
-        return Predictor(
-            [self.fits[Fit(self.problem, m, outer)].pipeline for m in recipe.members], recipe.blend
-        )
+    def predictors(self, model: Model) -> list[Predictor]:
+        """Each outer fit itself. Those that `fits` has not kept are made again."""
+        recipes = [(self.recipe(model, outer), outer) for outer in self.outers]
+        kept = [
+            [self.fits[Fit(self.problem, m, outer)].pipeline for m in recipe.members]
+            for recipe, outer in recipes
+        ]
+        if all(pipeline is not None for pipelines in kept for pipeline in pipelines):
+            return [
+                Predictor(pipelines, recipe.blend)
+                for pipelines, (recipe, _) in zip(kept, recipes, strict=True)
+            ]
+        return list(in_parallel(Recipe.train, [(recipe, self.problem, outer) for recipe, outer in recipes]))
 
     def thresholds(self, model: Model) -> np.ndarray:
         """For each row, the mean prediction of its outer fit on that fit's own training rows.

@@ -87,7 +87,7 @@ def bundle_report(bundle: Bundle) -> Report:
 
 def validation_report(archive: Archive) -> Report:
     """An older validation has no Table 1, threshold or versions."""
-    meta, first = archive.meta, archive.table("table_one")
+    meta, first = archive.meta, archive.table_if_any("table_one")
     rows = meta.get("rows", meta["people"])
     methods = {
         "5a": f"The data are {meta['name']}.",

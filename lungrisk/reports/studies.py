@@ -2,7 +2,7 @@
 
 from lungrisk.archive import Archive
 from lungrisk.county.models import PROTOCOLS as COUNTY_PROTOCOLS
-from lungrisk.ct.results import audit_summary
+from lungrisk.ct.results import audit_summary, grouping
 from lungrisk.ct.settings import PROTOCOLS as CT_PROTOCOLS
 from lungrisk.ct.settings import label_of
 from lungrisk.exhibits import county, ct, shared
@@ -52,14 +52,17 @@ def ct_report(study: Archive) -> Report:
         "5a": f"The data are CT slices, with SHA-256 {meta['data_sha256'][:12]}.",
         "10": f"There are {study.table('classes')['files'].sum():,} files.",
         "8a": f"The classes are {spoken(meta['classes'])}.",
-        "7": "Slices are made grey and square.",
+        "7": "Slices are made grey and square, at each backbone’s own input size.",
         "12c": f"The backbones are {spoken(list(map(label_of, study.table('costs')['model'])))}, {training}. Up to "
         "three of the best form an ensemble, whose weights are optimised without the test slices.",
-        "12a": "The honest protocol drops copies, and keeps near duplicates in one of five folds. The paper’s tests on the "
+        "12a": f"{grouping(study)} It drops copies, and has five folds. The paper’s tests on the "
         f"data set’s own split. The seed is {settings['seed']}.",
         "12e": "Accuracy, precision, recall, F1 and AUC are given with 95% bootstrap intervals over groups of slices.",
     }
-    sections = {"The data": ct.audit(study), "Accuracy": [ct.accuracy(study), *ct.backbones(study)]}
+    sections = {
+        "The data": ct.audit(study),
+        "Accuracy": [ct.accuracy(study), ct.widening(study), *ct.backbones(study)],
+    }
     sections |= {
         title: [*ct.results(study, protocol), *ct.one_model(study, "fpa", protocol)[:2]]
         for protocol, title in CT_PROTOCOLS.items()

@@ -1,44 +1,54 @@
 """The measures of importance that need models to be fitted again."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
 from lungrisk.explain.permutation import permuted_predictions
 from lungrisk.learning import metrics
+from lungrisk.learning.bootstrap import Bootstrap
 from lungrisk.learning.fits import Fits, Problem
-from lungrisk.learning.folds import FINAL, LeftOut, assign_folds
+from lungrisk.learning.folds import FINAL, assign_folds
 from lungrisk.learning.learners import LEARNERS
 from lungrisk.learning.models import MODELS, Model
-from lungrisk.learning.parallel import in_parallel
-from lungrisk.learning.validation import Recipe, Validation, prepare
+from lungrisk.learning.validation import Predictor, Validation, prepare
 from lungrisk.patients.cohort import Cohort
 from lungrisk.progress import Progress
+from lungrisk.scoring.published import with_log_odds
 
-_SHUFFLES = 10
+#: A cohort of `_MANY_ROWS` is shuffled once. Of each outcome in each fold, `_MOST_SHUFFLED` rows are.
+_SHUFFLES, _MANY_ROWS, _MOST_SHUFFLED = 10, 1000, 250
 _REMOVAL_FOLDS = 5
 #: The MLP is fitted eighty times, so it gets at most this many people of each outcome.
 _REMOVAL_ROWS = 500
 
 
-def _shuffled(recipe: Recipe, problem: Problem, outer: LeftOut) -> np.ndarray:
-    predictor = recipe.train(problem, outer)
-    return permuted_predictions(predictor, problem.X, problem.folds.testing(outer), _SHUFFLES, problem.seed)
-
-
 def permutation(validation: Validation, model: Model, cohort: Cohort) -> pd.DataFrame:
-    """The AUC lost on held-out rows when one answer is shuffled, with its interval."""
-    problem, outers = validation.problem, validation.outers
-    shuffled = np.empty((len(cohort.features), _SHUFFLES, len(cohort)))
-    calls = [(validation.recipe(model, outer), problem, outer) for outer in outers]
-    for outer, predictions in zip(outers, in_parallel(_shuffled, calls), strict=True):
-        shuffled[:, :, problem.folds.testing(outer)] = predictions
-    weights = metrics.bootstrap_weights(cohort.groups, problem.seed)
-    intact = metrics.auc(cohort.y, validation.cross_validated(model), weights)
-    return pd.DataFrame(
-        {"field": name}
-        | metrics.interval(intact - np.mean([metrics.auc(cohort.y, s, weights) for s in repeats], axis=0))
-        for name, repeats in zip(cohort.names, shuffled, strict=True)
+    """The AUC lost on held-out rows when one feature is shuffled, with its interval."""
+    problem, chosen, shuffled = validation.problem, [], []
+    rng, repeats = np.random.default_rng(problem.seed), _SHUFFLES if len(cohort) < _MANY_ROWS else 1
+    for outer, predictor in zip(validation.outers, validation.predictors(model), strict=True):
+        tested = rng.permutation(np.flatnonzero(problem.folds.testing(outer)))
+        chosen.append(
+            np.concatenate([tested[cohort.y[tested] == outcome][:_MOST_SHUFFLED] for outcome in (0, 1)])
+        )
+        predict = partial(_with_published, predictor, cohort)
+        shuffled.append(permuted_predictions(predict, cohort.X, chosen[-1], repeats, problem.seed))
+    rows = np.concatenate(chosen)
+    auc = partial(
+        Bootstrap(cohort.y[rows], cohort.groups[rows], problem.seed).of, metrics.auc, cohort.y[rows]
     )
+    intact = auc(validation.cross_validated(model)[rows])
+    return pd.DataFrame(
+        {"field": name} | metrics.interval(intact - np.mean(list(map(auc, each)), axis=0))
+        for name, each in zip(cohort.names, np.concatenate(shuffled, axis=2), strict=True)
+    )
+
+
+def _with_published(predictor: Predictor, cohort: Cohort, X: np.ndarray) -> np.ndarray:
+    """A published member sees the shuffled feature too."""
+    return predictor(with_log_odds(X, cohort.names, cohort.published))
 
 
 def model_free(cohort: Cohort, seed: int, progress: Progress) -> pd.DataFrame:

@@ -69,7 +69,7 @@ def validation_for(problem: Problem, models: list[Model], settings: Settings, fi
     """Every fold, and the final fit where there is a test part to score."""
     for model in models:
         extras.require(model.needs)
-    outers = problem.folds.outer + [FINAL] * bool((problem.folds.of_row == HELD_OUT).any())
+    outers = problem.folds.outer + ([FINAL] if HELD_OUT in problem.folds.of_row else [])
     most = settings.draws if settings.tuning == "random" else None
     search = (
         no_search if settings.tuning == "none" else lambda learner: learner.candidates(most, settings.seed)

@@ -50,7 +50,7 @@ class Run:
         self.rows, self.cases = counts
         self.labels: dict[str, str] = meta["labels"]
         self.labels |= {name: model_named(name).label for name in self.labels if is_composed(name)}
-        self.table = archive.table
+        self.table, self.table_if_any = archive.table, archive.table_if_any
         self.metrics = archive.table("metrics")
         #: An older run has fewer.
         self.metric_names = [name for name in METRICS if name in set(self.metrics["metric"])]
@@ -81,7 +81,9 @@ class Run:
     @property
     def failures(self) -> list[str]:
         """In sentences. A reason from format 1 has the name of an exception in it."""
-        found = self.table("failures").reindex(columns=["model", "reason"]).drop_duplicates().to_numpy()
+        found = (
+            self.table_if_any("failures").reindex(columns=["model", "reason"]).drop_duplicates().to_numpy()
+        )
         return [
             f"{self.labels[model]} is left out where it failed. {re.sub('[A-Za-z]+(Error|Exception): ', '', reason)}"
             for model, reason in found

@@ -106,6 +106,6 @@ def verdict(tests: pd.DataFrame, reference: str, metric: str, higher_is_better: 
         )
     ]
     return (
-        f"On {metric}, {len(tests) - len(apart)} of {len(tests)} other model{'s' * (len(tests) > 1)} cannot be told apart from "
+        f"On {metric}, {len(tests) - len(apart)} of {len(tests)} other {'model' if len(tests) == 1 else 'models'} cannot be told apart from "
         f"{reference}. {clauses[0]}. {clauses[1]}."
     )

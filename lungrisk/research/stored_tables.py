@@ -14,7 +14,7 @@ class StoredTables:
 
     @classmethod
     def stored_in(cls, archive: Archive, **where: str) -> Self:
-        return cls(**{part.name: archive.table(part.name, **where) for part in fields(cls)})
+        return cls(**{part.name: archive.table_if_any(part.name, **where) for part in fields(cls)})
 
     def by_name(self) -> dict[str, pd.DataFrame]:
         tables = {part.name: getattr(self, part.name) for part in fields(self)}

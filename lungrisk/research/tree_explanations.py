@@ -7,21 +7,17 @@ import pandas as pd
 
 from lungrisk.cohorts import describing
 from lungrisk.cohorts.describing import FEWEST_SHOWN
-from lungrisk.learning import metrics
-from lungrisk.learning.bootstrap import Bootstrap
 from lungrisk.learning.models import Model
 from lungrisk.learning.validation import Validation
 from lungrisk.patients.cohort import Cohort
 from lungrisk.patients.schema import Feature
+from lungrisk.research.importance import permutation
 from lungrisk.research.stored_tables import StoredTables
-from lungrisk.scoring.published import PUBLISHED
 from lungrisk.scoring.trees.model import TreeStack
 
 _MOST_EXPLAINED = 5000
 _SWARM_POINTS = 400
 _DEPENDENCE_BINS = 12
-#: Of each outcome in each fold, this many rows are shuffled.
-_MOST_SHUFFLED = 250
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,31 +63,6 @@ def _dependence(feature: Feature, values: np.ndarray, shap: np.ndarray) -> pd.Da
     return table[table["rows"] >= FEWEST_SHOWN]
 
 
-def _permutation(
-    cohort: Cohort, validation: Validation, model: Model, rng: np.random.Generator
-) -> pd.DataFrame:
-    """The AUC lost on held-out rows when one feature is shuffled. A published member sees the shuffled feature too."""
-    problem, chosen, predictions = validation.problem, [], []
-    for outer in validation.outers:
-        tested = rng.permutation(np.flatnonzero(problem.folds.testing(outer)))
-        rows = np.concatenate([tested[cohort.y[tested] == outcome][:_MOST_SHUFFLED] for outcome in (0, 1)])
-        changed = np.tile(cohort.X[rows], (len(cohort.features) + 1, 1, 1))
-        for column in range(len(cohort.features)):
-            changed[column + 1, :, column] = cohort.X[rng.choice(tested, len(rows)), column]
-        X = changed.reshape(-1, len(cohort.features))
-        answers = dict(zip(cohort.names, X.T, strict=True))
-        X = np.column_stack([X, *(PUBLISHED[name].log_odds(answers) for name in cohort.published)])
-        chosen.append(rows)
-        predictions.append(validation.predictor(model, outer)(X).reshape(len(changed), -1))
-    rows = np.concatenate(chosen)
-    bootstrap = Bootstrap(cohort.y[rows], cohort.groups[rows])
-    intact, *shuffled = (
-        bootstrap.of(metrics.auc, cohort.y[rows], scores) for scores in np.hstack(predictions)
-    )
-    table = pd.DataFrame([metrics.interval(intact - each) for each in shuffled], cohort.names)
-    return table.set_axis(["permutation", "permutation_low", "permutation_high"], axis=1)
-
-
 def explain(
     stack: TreeStack, cohort: Cohort, validation: Validation, model: Model, rng: np.random.Generator
 ) -> TreeExplanations:
@@ -99,7 +70,10 @@ def explain(
     shap = stack.shapley(X)
     columns = list(zip(stack.inputs, X.T, shap.T, strict=True))
     sizes = pd.Series(abs(shap).mean(axis=0), [feature.name for feature in stack.inputs], name="shap")
-    importance = pd.concat([sizes, _permutation(cohort, validation, model, rng)], axis=1)
+    lost = permutation(validation, model, cohort).set_index("field")
+    importance = pd.concat(
+        [sizes, lost.set_axis(["permutation", "permutation_low", "permutation_high"], axis=1)], axis=1
+    )
     return TreeExplanations(
         pd.concat(
             _swarm(feature, values[:_SWARM_POINTS], own[:_SWARM_POINTS]) for feature, values, own in columns

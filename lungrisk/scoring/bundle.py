@@ -170,7 +170,7 @@ def bundle_of(archive: Archive, folder: Path | None = None) -> Bundle:
 
 
 def load_bundle(folder: str | Path | None = None) -> Bundle:
-    """The bundle in `folder`, or the one in use. It is read again only when its file changes."""
+    """The bundle in `folder`, or the default one. It is read again only when its file changes."""
     path = Path(folder or paths.model_folder()) / FILE_NAME
     return _load(path, path.stat().st_mtime_ns if path.exists() else 0)
 

@@ -1,6 +1,6 @@
 """The published formulas as risk models, to validate or to join a site's stack."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -96,3 +96,9 @@ BROCK = Formula(
     lambda answers: brock.risk(answers).value,
 )
 PUBLISHED = {formula.name: formula for formula in (CHANCE, PLCO, BROCK)}
+
+
+def with_log_odds(X: np.ndarray, fields: Sequence[str], formulas: Iterable[str]) -> np.ndarray:
+    """Rows of these fields, followed by each named formula's log-odds as a stack's member."""
+    answers = dict(zip(fields, X.T, strict=True))
+    return np.column_stack([X, *(PUBLISHED[name].log_odds(answers) for name in formulas)])

@@ -16,7 +16,7 @@ from lungrisk.errors import LungRiskError
 from lungrisk.exhibits.figures.style import CONFIG, ON_PAPER
 from lungrisk.paths import ASSETS, ROOT
 from lungrisk.ui import model, visitor
-from lungrisk.ui.privacy import keep_data_in_memory_and_local
+from lungrisk.ui.privacy import protect
 
 #: For each section, the scripts in `pages/` and their titles. They have no icons, because Streamlit would
 #: fetch a page's icon from Google to use as the favicon.
@@ -38,8 +38,6 @@ _SCRIPT = "{{const ON_PAPER = {}, CONFIG = {};\n{}}}".format(
 )
 _navigating = ContextVar("navigating", default=False)
 
-keep_data_in_memory_and_local()
-
 
 def script(page: str) -> Path:
     return ROOT / "pages" / f"{page}.py"
@@ -47,6 +45,7 @@ def script(page: str) -> Path:
 
 def navigate() -> None:
     """Show the navigation and run the page that the visitor chose."""
+    protect()
     sections = {
         section: [
             st.Page(

@@ -94,7 +94,7 @@ def diversity(view: View, models: Sequence[str]) -> list[Exhibit]:
 
 def gains(run: Run) -> list[Exhibit]:
     """A chart of the first stack against its baselines, and a table of every stack."""
-    if (rows := run.table("gains")).empty:
+    if (rows := run.table_if_any("gains")).empty:
         return []
     where, shown, stack = {"variant": "actual"} | _HONEST, named(run, rows), rows["model"][0]
     return [
@@ -119,7 +119,7 @@ def gains(run: Run) -> list[Exhibit]:
 
 def smote(run: Run, model: str) -> list[Exhibit]:
     """What it does to every model's AUC, and to this one's calibration."""
-    if (effects := run.table("smote")).empty:
+    if (effects := run.table_if_any("smote")).empty:
         return []
     aucs = effects[effects["metric"] == "auc"]
     order = aucs.groupby("model")["value"].transform("mean").sort_values(ascending=False, kind="stable").index

@@ -62,13 +62,13 @@ def curves(view: View, models: Sequence[str]) -> list[Exhibit]:
 def learning(view: View, model: str, metric: str) -> list[Exhibit]:
     """Its learning curve and a network's loss, where the run has them."""
     found = []
-    if not (points := view.run.table("learning_curves", model=model, **view.where)).empty:
+    if not (points := view.run.table_if_any("learning_curves", model=model, **view.where)).empty:
         metric = metric if metric in points else "auc"
         titles = ("Training rows, before any resampling in the fold", METRICS[metric])
         figure = common.lines(points, "rows", metric, titles, "scored_on", "lines+markers")
         reading = "A gap between the lines is overfitting. A validation line still rising wants more data."
         found.append(view.exhibit("learning_curve", "Learning curve", reading, points, figure, model))
-    if not (losses := view.run.table("loss_curves", model=model, **view.where)).empty:
+    if not (losses := view.run.table_if_any("loss_curves", model=model, **view.where)).empty:
         long = losses.melt("epoch", ["training", "validation"], "scored_on", "loss")
         figure = common.lines(long, "epoch", "loss", ("Epoch", "Log-loss"), "scored_on")
         reading = "The mean over the folds. Where the validation loss turns upward, it has begun to memorise."
@@ -116,7 +116,9 @@ def patient(rows: pd.DataFrame) -> list[Exhibit]:
 def data(run: Run) -> list[Exhibit]:
     """Table 1, where the run has it or its rows, and the variants' sizes."""
     first = (
-        describing.table_one(run.cohort, describing.FEWEST_SHOWN) if run.cohort else run.table("table_one")
+        describing.table_one(run.cohort, describing.FEWEST_SHOWN)
+        if run.cohort
+        else run.table_if_any("table_one")
     )
     reading = "Each as it is when made from the whole data set. Every fit scales its columns to 0–1."
     sizes = Exhibit("variant_sizes", "The variants", reading, run.table("variants"))

@@ -10,7 +10,7 @@ import numpy as np
 from lungrisk.patients.answers import Answers
 from lungrisk.patients.schema import OTHER, Feature
 from lungrisk.scoring.model import ExplainedModel, Span
-from lungrisk.scoring.published import PUBLISHED
+from lungrisk.scoring.published import PUBLISHED, with_log_odds
 from lungrisk.scoring.trees.ensemble import Ensemble
 from lungrisk.scoring.trees.lime import Bin, Lime
 from lungrisk.scoring.trees.shapley import Shapley
@@ -48,8 +48,7 @@ class TreeStack(ExplainedModel):
         return self._with_published(np.column_stack([answers[name] for name in self.names]).astype(float))
 
     def _with_published(self, X: np.ndarray) -> np.ndarray:
-        answers = dict(zip(self.names, X.T, strict=True))
-        return np.column_stack([X, *(formula.log_odds(answers) for formula in self.published)])
+        return with_log_odds(X, self.names, (formula.name for formula in self.published))
 
     def covers(self, answers: Answers) -> np.ndarray:
         return np.logical_or.reduce([~np.isnan(answers[name]) for name in self.names])

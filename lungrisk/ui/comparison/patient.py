@@ -34,7 +34,7 @@ def show(run: Run, model: str, variant: str, row: Row) -> None:
     wanted |= {name: getattr(run.settings, name) for name in fitted_by}
     for found in [
         *(job.result for job in reversed(_EXPLANATIONS.finished)),
-        run.table("patient_explanation"),
+        run.table_if_any("patient_explanation"),
     ]:
         if not found.empty and all(found.iloc[0].get(name, value) == value for name, value in wanted.items()):
             outcome = "with" if run.cohort.y[number - 1] else "without"

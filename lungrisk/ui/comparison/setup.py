@@ -26,6 +26,7 @@ from lungrisk.research.settings import (
 )
 from lungrisk.ui import cohorts
 from lungrisk.ui.cohort import choices
+from lungrisk.ui.privacy import file_uploader
 from lungrisk.ui.runs import Runs
 from lungrisk.ui.shell import errors_shown, script
 
@@ -210,7 +211,7 @@ def _save_or_open() -> None:
             "application/zip",
             on_click="ignore",
         )
-        if upload := st.file_uploader("Open a saved run. Any that is going goes on.", "zip"):
+        if upload := file_uploader("Open a saved run. Any that is going goes on.", "zip"):
             run = Run.load(upload.getvalue())
             RUNS.keep(f"Opened: {_title(run.settings, run.is_survey, run.rows)}", run)
             cohorts.leave_nodules()

@@ -9,6 +9,7 @@ import streamlit as st
 from lungrisk.archive import Archive
 from lungrisk.county.models import MOST_SUB_MODELS, Settings
 from lungrisk.county.table import FILE_NAME, download_table, find_table, read_table
+from lungrisk.ui.privacy import file_uploader
 from lungrisk.ui.runs import Runs, extra_is_there
 from lungrisk.ui.shell import errors_shown
 
@@ -31,7 +32,7 @@ def table() -> pd.DataFrame | None:
 
 
 def _get_the_table() -> None:
-    if received := st.file_uploader("Upload the table", ["csv", "tsv", "txt", "xlsx"]):
+    if received := file_uploader("Upload the table", ["csv", "tsv", "txt", "xlsx"]):
         if st.session_state.get("county_file") != received.file_id:
             st.session_state.update(
                 {_UPLOAD: read_table(received.getvalue()), "county_file": received.file_id}

@@ -34,7 +34,7 @@ def show(shown: Archive) -> None:
     st.markdown(
         "A run downloads the backbones' weights from huggingface.co once. "
         + (
-            "It uses the slices that are on this server."
+            "It uses the slices that are on this server, and any `patients.csv` among them."
             if folder
             else f"There is no `ct/` folder under `LUNGRISK_DATA`, so the slices come from Kaggle (`{KAGGLE_DATA_SET}`)."
         )

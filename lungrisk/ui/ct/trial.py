@@ -12,6 +12,7 @@ from lungrisk.ct.slices import MAX_BYTES, read_slice
 from lungrisk.errors import LungRiskError
 from lungrisk.exhibits.exhibit import Exhibit
 from lungrisk.ui import charts
+from lungrisk.ui.privacy import file_uploader
 from lungrisk.ui.runs import extra_is_there
 from lungrisk.ui.shell import errors_shown, plain
 
@@ -51,7 +52,7 @@ def show(study: Archive) -> None:
     if not _has_weights(study):
         return
     if not (
-        upload := st.file_uploader("A CT slice", ["png", "jpg", "jpeg"], max_upload_size=MAX_BYTES // 2**20)
+        upload := file_uploader("A CT slice", ["png", "jpg", "jpeg"], max_upload_size=MAX_BYTES // 2**20)
     ):
         return
     image, classify = read_slice(upload.getvalue()), _classifier(study)[1]
@@ -67,9 +68,9 @@ def show(study: Archive) -> None:
         Exhibit("slice", "Class scores", reading, rows, rows.assign(model=rows["model"].map(label_of)))
     )
     with st.container(horizontal=True):
-        st.image(image.pixels, "The slice, as the networks see it", 340, alt="The uploaded slice")
+        st.image(image.pixels_at(), "The slice, made grey and square", 340, alt="The uploaded slice")
         st.image(
-            with_heat(image.pixels, heat),
+            with_heat(image.pixels_at(), heat),
             "Orange marks the evidence for that class. It does not outline a tumour.",
             340,
             alt="The slice with its class-activation map",

@@ -43,6 +43,13 @@ def _slices(study: Archive) -> None:
         st.markdown(f"{plain(audit_summary(study))} {heat}", width=640)
 
 
+def _audit(study: Archive) -> None:
+    show(ct.widening(study))
+    for number, group in enumerate(gallery(find_folder(), study).groups, 1):
+        _pictures(f"Sample group {number}", group)
+    show_all([*ct.audit(study), *ct.files(study)])
+
+
 def _protocol() -> str:
     return pick("Protocol", PROTOCOLS, "ct_protocol", PROTOCOLS.__getitem__, width=340)
 
@@ -71,7 +78,7 @@ def _training(study: Archive) -> None:
 
 VIEWS: dict[str, Callable[[Archive], None]] = {
     "Slices": _slices,
-    "Audit": lambda study: show_all([*ct.audit(study), *ct.files(study)]),
+    "Audit": _audit,
     "Models": _models,
     "Errors and curves": _one_model,
     "Training": _training,

@@ -5,6 +5,7 @@ import streamlit as st
 from lungrisk.errors import LungRiskError, Remedy
 from lungrisk.patients.reading import PATIENT_FILES, PatientFile, Reading, Vocabulary
 from lungrisk.patients.sheets import limits
+from lungrisk.ui.privacy import file_uploader
 from lungrisk.ui.shell import plain
 from lungrisk.ui.uploads import corrections, overview
 from lungrisk.ui.uploads.upload import Upload
@@ -37,7 +38,7 @@ def uploader(label: str, key: str) -> None:
             st.session_state[key] = Upload(received.file_id, received.name, received.getvalue())
             st.session_state[key].saved = st.session_state.get(_SAVED)
 
-    received = st.file_uploader(
+    received = file_uploader(
         label,
         ["csv", "tsv", "txt", "xlsx", "xls", "parquet", "dta", "sav"],
         key=f"{key}_control",
@@ -140,7 +141,7 @@ def _save_and_load(upload: Upload) -> None:
                 st.session_state[f"{key}_error"] = str(error)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.file_uploader("Use a saved reading", "json", key=key, on_change=loaded, max_upload_size=5)
+        file_uploader("Use a saved reading", "json", key=key, on_change=loaded, max_upload_size=5)
         st.download_button(
             "Save this reading",
             upload.file.reading.to_bytes() if upload.file else b"",
