@@ -41,7 +41,7 @@ def versions(*extra: str) -> dict[str, str]:
 
 
 def pack(tables: "Mapping[str, pd.DataFrame]") -> dict[str, bytes]:
-    """Tables as `Archive.tables` holds them. pandas's own JSON would round small numbers to zero, and lose infinity."""
+    """Tables of numbers and text, as `Archive.tables` holds them. pandas's own JSON would round small numbers to zero, and lose infinity."""
     packed = {}
     for name, table in tables.items():
         cells = table.astype(object).where(table.notna(), None).to_numpy().tolist()

@@ -4,14 +4,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lungrisk import LungRiskError
+from lungrisk import LungRiskError, __version__
 from lungrisk.cli import main
+from lungrisk.learning.fits import Fit
 from lungrisk.learning.learners import LEARNERS
 from lungrisk.learning.metrics import METRICS
 from lungrisk.learning.models import MODELS, alone
 from lungrisk.patients.survey import stored_cohort, survey
 from lungrisk.research.comparison import compare
 from lungrisk.research.patient_explanation import explain_patient
+from lungrisk.research.protocols import problem_for
 from lungrisk.research.run import Run, shipped_run
 from lungrisk.research.settings import DEFAULT_MODELS, Settings
 from tests.conftest import random_rows
@@ -121,3 +123,16 @@ def test_the_command_writes_its_tables_and_a_run_that_opens(tmp_path, capsys):
         Run.load(tmp_path / "comparison.zip").metrics["value"].tolist()
     )
     assert "optimistic" in capsys.readouterr().out
+
+
+def test_the_shipped_run_holds_the_fits_that_this_version_would_make():
+    run = shipped_run()
+    fit = Fit(problem_for(survey(), "honest", "balanced", run.settings), LEARNERS["rf"], (0,))
+    assert fit.key in run.archive.meta["fits"] and run.archive.meta["versions"]["lungrisk"] == __version__
+
+
+def test_a_stacks_learning_curve_ends_at_its_cross_validated_figure():
+    run = compare(Settings(("stacking:lr+nb",), ("actual",), folds=3, curves=("stacking:lr+nb",)), survey())
+    points = run.table("learning_curves", scored_on="validation")
+    assert len(points) == 4 and points["rows"].is_monotonic_increasing
+    assert points["auc"].iloc[-1] == pytest.approx(run.evaluations["honest", "actual"].folds["auc"].mean())

@@ -190,11 +190,12 @@ def test_look_alikes_find_the_patients_and_take_away_what_recognising_them_gains
     need("deep")
     from lungrisk.ct.members import frozen_trainer
     from lungrisk.ct.patients import LookAlikes
-    from lungrisk.ct.protocols import Plan
+    from lungrisk.ct.protocols import Plan, with_splits
 
     index, features, patient = invented_patients()
     found = LookAlikes([features], index["digest"].to_numpy())
     assert sk.adjusted_rand_score(patient, found.groups(found.usual_width)) == 1
+    assert with_splits(index, 0, patient).groupby(patient)["split"].nunique().max() == 1
     plan = Plan(index, patient, 0)
     accuracy = plan.widening(found, [frozen_trainer(features, plan.y)]).set_index("width")["value"]
     assert accuracy[1] > 0.95 and accuracy[10] < 0.5
@@ -238,6 +239,10 @@ def test_a_users_identifiers_decide_the_groups(folder, tmp_path, untrained, caps
     ]
     table[1:].to_csv(tmp_path / "p.csv", index=False)
     assert main(command) == 1 and f"gives no patient for {files[0]}" in capsys.readouterr().err
+    pd.DataFrame({"file": files.str.rpartition("/")[2].unique(), "patient": 1}).to_csv(
+        tmp_path / "p.csv", index=False
+    )
+    assert main(command) == 1 and "Name it with its folders" in capsys.readouterr().err
     table.to_csv(tmp_path / "p.csv", index=False, sep=";")
     assert main(command) == 0 and "each patient’s slices in one fold" in capsys.readouterr().out
     assert pd.read_csv(tmp_path / "out" / "costs.csv")["pixels_a_side"].item() == 160

@@ -25,9 +25,8 @@ def _warm_up(folder: Path | None) -> None:
 
 def run(arguments: Namespace) -> None:
     if arguments.model:
-        lungrisk.assess(
-            {"age": 60}, arguments.model
-        )  # A bad bundle is reported here, before a browser opens.
+        # A bad bundle is reported here, before a browser opens.
+        lungrisk.assess({"age": 60}, arguments.model)
     model.serve(arguments.model)
     protect()
     warming = threading.Timer(_WARM_UP_DELAY, _warm_up, [arguments.model and arguments.model.resolve()])

@@ -172,7 +172,9 @@ def _parser() -> argparse.ArgumentParser:
     validate.add_argument(
         "--prediction", metavar="COLUMN", help="your own probabilities, or chance, plco or brock"
     )
-    validate.add_argument("--subgroups", type=_names, metavar="A,B", help="columns; default: sex and age")
+    validate.add_argument(
+        "--subgroups", type=_names, metavar="A,B", help="columns; default: sex, age and kind of scan"
+    )
     validate.add_argument("--name", default="another cohort", help="what the pages call the cohort")
     validate.add_argument("--note", default="", help="a caveat for the model card")
 

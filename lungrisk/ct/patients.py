@@ -22,7 +22,10 @@ _FEWEST_GROUPS = 40
 def joined(*groupings: np.ndarray) -> np.ndarray:
     """The narrowest groups that keep together whatever any of these does."""
     rows = np.arange(len(groupings[0]))
-    firsts = [rows[first[which]] for _, first, which in (np.unique(g, True, True) for g in groupings)]
+    firsts = [
+        first[which]
+        for _, first, which in (np.unique(g, return_index=True, return_inverse=True) for g in groupings)
+    ]
     links = coo_array(
         (np.ones(len(rows) * len(firsts)), (np.tile(rows, len(firsts)), np.concatenate(firsts))),
         (len(rows),) * 2,
@@ -36,11 +39,13 @@ class LookAlikes:
     def __init__(self, features: Iterable[np.ndarray], digests: np.ndarray) -> None:
         _, first, self._which = np.unique(digests, return_index=True, return_inverse=True)
         self._count = len(first)
+        if self._count < 2:
+            raise LungRiskError("Every slice is the same image.")
         # Each backbone counts alike. Distances from inner products are far quicker than from so many features.
         products = np.zeros((self._count, self._count))
         for own in features:
             centred = own[first] - own[first].mean(axis=0)
-            products += (part := centred @ centred.T) / max(part.trace(), 1e-12)
+            products += centred @ centred.T / max((centred**2).sum(), 1e-12)
         squares = products.diagonal()[:, None] + products.diagonal() - 2 * products
         self._tree = linkage(np.sqrt(squares[np.triu_indices(self._count, 1)].clip(0)), "ward")
 
@@ -57,8 +62,8 @@ def read_identifiers(path: Path, files: Iterable[str]) -> np.ndarray:
     cells = find_sheet(open_book(path, PATIENT_FILES.known_headers), Reading(), PATIENT_FILES).cells.rename(
         columns=str.lower
     )
-    if not {"file", "patient"} <= set(cells):
-        raise LungRiskError(f"{path.name} needs the columns file and patient.")
+    if any(list(cells).count(name) != 1 for name in ("file", "patient")):
+        raise LungRiskError(f"{path.name} needs one column named file, and one named patient.")
     named = cells[["file", "patient"]].astype(str).apply(lambda column: column.str.strip())
     named = (
         named.assign(file=named["file"].str.replace("\\", "/").str.removeprefix("./"))
@@ -67,11 +72,15 @@ def read_identifiers(path: Path, files: Iterable[str]) -> np.ndarray:
     )
     if len(twice := named["file"][named["file"].duplicated()]):
         raise LungRiskError(f"{path.name} gives {twice.iloc[0]!r} two patients. Name it with its folders.")
-    patients, found = dict(named.to_numpy()), []
+    patients, found = dict(named.to_numpy()), dict[str, str]()
     for file in files:
         parts = PurePosixPath(file).parts
         endings = ("/".join(parts[start:]) for start in range(len(parts)))
         if (ending := next((ending for ending in endings if ending in patients), None)) is None:
             raise LungRiskError(f"{path.name} gives no patient for {file}.")
-        found.append(patients[ending])
-    return pd.factorize(np.array(found))[0]
+        if ending in found:
+            raise LungRiskError(
+                f"In {path.name}, {ending!r} could be {found[ending]} or {file}. Name it with its folders."
+            )
+        found[ending] = file
+    return pd.factorize(np.array([patients[ending] for ending in found]))[0]

@@ -27,10 +27,11 @@ _WIDTHS = (1, 2, 5, 10, 20)
 Fitted = Mapping[str, Mapping[LeftOut, np.ndarray]]
 
 
-def with_splits(index: pd.DataFrame, seed: int) -> pd.DataFrame:
-    """The data set's own split or, if it lacks one, a 70/10/20 split that keeps near duplicates together."""
+def with_splits(index: pd.DataFrame, seed: int, patients: np.ndarray | None = None) -> pd.DataFrame:
+    """The data set's own split or, if it lacks one, a 70/10/20 split that keeps near duplicates and known patients together."""
     if set(index["split"]) != set(SPLITS):
-        tenths = assign_folds(index["label"].to_numpy(), 10, seed, index["group"].to_numpy()).of_row
+        groups = joined(index["group"].to_numpy(), *([] if patients is None else [patients]))
+        tenths = assign_folds(index["label"].to_numpy(), 10, seed, groups).of_row
         index = index.assign(split=np.take(["train"] * 7 + ["valid"] + ["test"] * 2, tenths))
     return index
 
@@ -113,7 +114,10 @@ class Plan:
         return Outcome(np.flatnonzero(folds.training(FINAL)), pooled, ensembles)
 
     def widening(self, look_alikes: LookAlikes, heads: list[Trainer]) -> pd.DataFrame:
-        """The accuracy of these heads' mean, as the look-alike groups that share a fold grow."""
+        """The accuracy of these heads' mean, as the look-alike groups that share a fold grow.
+
+        A width that leaves too few groups for the folds has no row.
+        """
         rows, y = [], self.y[self._distinct]
         for width in _WIDTHS:
             groups = joined(self.groups["paper"], look_alikes.groups(width))

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from lungrisk.archive import Archive, pack, versions
@@ -41,7 +40,7 @@ def run_study(
     if not identifiers and (slices.folder / PATIENTS_FILE).exists():
         identifiers = slices.folder / PATIENTS_FILE
     patients = read_identifiers(identifiers, slices.index["file"]) if identifiers else None
-    index = with_splits(slices.index.assign(group=near_duplicates(slices)), settings.seed)
+    index = with_splits(slices.index.assign(group=near_duplicates(slices)), settings.seed, patients)
     notes = [f"{file}: {reason}" for file, reason in slices.skipped.to_numpy()[:20]]
     read = 0.05 if settings.fine_tune else 0.85
     found, failures = _features(slices, settings, fresh, notes, part(progress, 0.02, read))
@@ -96,8 +95,9 @@ def run_study(
     }
     study = Archive(KIND, meta | described, arrays, pack(tables))
     with suppress(LungRiskError):
-        # A test slice, and one with cancer if there is such.
-        _add_a_heat_map(study, slices, np.lexsort((index["label"] == NORMAL, plan.split != "test"))[0])
+        tested = index[index["split"] == "test"]
+        with_cancer = tested[tested["label"] != NORMAL]
+        _add_a_heat_map(study, slices, (with_cancer if len(with_cancer) else tested).index[0])
     return study
 
 

@@ -75,10 +75,9 @@ def widening(study: Archive) -> Exhibit:
         "widening",
         "Accuracy as the groups widen",
         "The more look-alike slices share a fold, the less a model can pass by recognising a patient. This is the mean of "
-        "every backbone’s head on frozen features, with 95% intervals.",
+        "every backbone’s head on frozen features, with 95% intervals. It goes by looks alone, and not by any identifier.",
         rows,
         dots(rows.assign(label=labels), "label", "Accuracy", each=56, digits=3),
-        {"protocol": "honest"},
     )
 
 

@@ -92,7 +92,7 @@ class _Sample:
 def _prepared(sample: _Sample) -> tuple[Any, np.ndarray, np.ndarray, int]:
     """The fitted encoder, the encoded and resampled rows, and the real ones with the rarer outcome.
 
-    A fold's learners are fitted one after another, and so share this.
+    A fold's learners are fitted one after another, and so share this. The comparison benchmark needs it.
     """
     from lungrisk.learning.encoding import Encoder
 
@@ -202,7 +202,8 @@ def _run(fits: list[Fit], keep: Collection[str]) -> dict[str, Fitted | str]:
                 started = time.perf_counter()
                 pipeline = problem.train(learner, left_out)
                 seconds = time.perf_counter() - started
-                rows = ~problem.folds.training(left_out) | (len(left_out) <= 1)
+                is_inner = len(left_out) > 1
+                rows = ~problem.folds.training(left_out) if is_inner else np.ones(len(problem.y), bool)
                 predictions = np.full(len(rows), np.nan, np.float32)
                 for part in np.array_split(np.flatnonzero(rows), 1 + rows.sum() // _ROWS_AT_ONCE):
                     predictions[part] = output(pipeline, problem.X[part])

@@ -93,9 +93,13 @@ class Validation:
     def out_of_fold(self, learner: Learner, outer: LeftOut) -> np.ndarray:
         """Predictions for `outer`'s training rows, each from a fit that saw neither it nor `outer`."""
         if (learner.signature, outer) not in self._out_of_fold:
-            self._out_of_fold[learner.signature, outer] = self.problem.folds.out_of_fold(
-                outer, lambda left_out: self.fits[Fit(self.problem, learner, left_out)].predictions
-            ).astype(float)
+            problem = self.problem
+            pooled = problem.folds.out_of_fold(
+                outer, lambda left_out: self.fits[Fit(problem, learner, left_out)].predictions
+            )
+            # A learning curve leaves some of those rows out.
+            usable = problem.training(outer)[problem.folds.training(outer)]
+            self._out_of_fold[learner.signature, outer] = pooled[usable].astype(float)
         return self._out_of_fold[learner.signature, outer]
 
     def tuned(self, member: Learner, outer: LeftOut) -> Learner:

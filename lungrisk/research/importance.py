@@ -1,4 +1,4 @@
-"""The measures of importance that need models to be fitted again."""
+"""The measures of importance that need fitted models, and not only their predictions."""
 
 from functools import partial
 

@@ -172,6 +172,8 @@ def bundle_of(archive: Archive, folder: Path | None = None) -> Bundle:
 def load_bundle(folder: str | Path | None = None) -> Bundle:
     """The bundle in `folder`, or the default one. It is read again only when its file changes."""
     path = Path(folder or paths.model_folder()) / FILE_NAME
+    if path.parent.is_file():
+        raise LungRiskError(f"{path.parent} is a file. Give the folder that holds {FILE_NAME}.")
     return _load(path, path.stat().st_mtime_ns if path.exists() else 0)
 
 

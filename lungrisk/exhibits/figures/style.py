@@ -63,8 +63,7 @@ def figure(
         "xaxis": axis(x),
         "yaxis": axis(y),
     }
-    # Validation takes longer than everything else in a redraw; the tests validate every figure instead.
-    return go.Figure({"data": list(traces), "layout": defaults | layout}, _validate=False)
+    return go.Figure({"data": list(traces), "layout": defaults | layout})
 
 
 def rows_high(rows: int, each: int = 24) -> int:

@@ -77,6 +77,6 @@ def show(bundle: Bundle) -> None:
 
 
 def _beside(symptom: str, sex: str, age: int, smoked: bool, published: float) -> dict[str, object]:
-    ours = assess({"sex": sex, "age": age, "ever_smoked": smoked, symptom: True}).chance or 0
+    ours = assess({"sex": sex, "age": age, "ever_smoked": smoked, symptom: True}, MODELS).chance or 0
     who = f"{'Man' if sex == 'M' else 'Woman'}, {age}, {'ever' if smoked else 'never'} smoked"
     return {"patient": who, "symptom": LABELS[symptom], "published": 100 * published, "LungRisk": 100 * ours}
