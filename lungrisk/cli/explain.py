@@ -6,7 +6,7 @@ from lungrisk.cli.folder import OutFolder
 from lungrisk.reports.models import bundle_report
 from lungrisk.research.bundle_card import card_tables, members_of
 from lungrisk.research.explanations import explanations_of
-from lungrisk.research.tree_explanations import TreeExplanations
+from lungrisk.research.tree_tables import TreeExplanations
 from lungrisk.scoring.bundle import TableBundle, load_bundle
 
 

@@ -7,7 +7,7 @@ from lungrisk.exhibits import shared
 from lungrisk.exhibits.exhibit import Exhibit, with_interval
 from lungrisk.exhibits.figures.beeswarm import swarm
 from lungrisk.exhibits.figures.common import dots, heatmap, lines
-from lungrisk.research.tree_explanations import TreeExplanations
+from lungrisk.research.tree_tables import TreeExplanations
 from lungrisk.scoring.bundle import Bundle
 
 #: As many as fit one screen.

@@ -1,6 +1,4 @@
-"""A tree stack's global explanations. They are stored in its bundle, so no table has a row for a patient."""
-
-from dataclasses import dataclass
+"""Computing a tree stack's global explanations. They are stored in its bundle, so no table has a row for a patient."""
 
 import numpy as np
 import pandas as pd
@@ -12,28 +10,12 @@ from lungrisk.learning.validation import Validation
 from lungrisk.patients.cohort import Cohort
 from lungrisk.patients.schema import Feature
 from lungrisk.research.importance import permutation
-from lungrisk.research.stored_tables import StoredTables
+from lungrisk.research.tree_tables import TreeExplanations
 from lungrisk.scoring.trees.model import TreeStack
 
 _MOST_EXPLAINED = 5000
 _SWARM_POINTS = 400
 _DEPENDENCE_BINS = 12
-
-
-@dataclass(frozen=True, eq=False)
-class TreeExplanations(StoredTables):
-    #: `field`, `shap` and `shade`: 0 to 1 for low to high, and NaN for a blank or a category. Each field is sorted
-    #: by itself, so that its points cannot be joined into patients.
-    beeswarm: pd.DataFrame
-    #: `field`, the mean absolute `shap`, and the AUC lost by `permutation`, with its interval.
-    importance: pd.DataFrame
-    #: For groups of one field's values: the mean SHAP `value`, and its 10th and 90th percentiles.
-    dependence: pd.DataFrame
-    vif: pd.DataFrame
-    correlations: pd.DataFrame
-    odds_ratios: pd.DataFrame
-    table_one: pd.DataFrame
-    missing: pd.DataFrame
 
 
 def _swarm(feature: Feature, values: np.ndarray, shap: np.ndarray) -> pd.DataFrame:
