@@ -6,7 +6,7 @@ from lungrisk.patients.reading import vocabulary_for
 from lungrisk.ui import uploads
 from lungrisk.ui.lists import samples, worklist
 from lungrisk.ui.model import current_bundle
-from lungrisk.ui.shell import enter, plain
+from lungrisk.ui.shell import enter
 
 enter()
 
@@ -26,7 +26,5 @@ if not uploads.has_upload(UPLOAD):
     st.markdown("Until you upload a list, this is an example with **invented patients**.")
     worklist.show(samples.example_file(bundle), bundle, worklist.EXAMPLE)
 elif (file := uploads.uploaded_file(UPLOAD, vocabulary_for(bundle.schema))) is not None:
-    with st.container():
-        if misfits := bundle.model.misfits(file.answers):
-            st.warning(plain(" ".join(misfits)), icon=":material/warning:")
+    worklist.show_misfits(file, bundle)
     worklist.show(file, bundle, uploads.identity(UPLOAD))

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -15,10 +16,11 @@ from hypothesis import strategies as st
 from lime.lime_tabular import LimeTabularExplainer
 from scipy.special import expit, logit
 
-from lungrisk import LungRiskError, assess
+from lungrisk import Assessment, LungRiskError, assess
 from lungrisk.cli import main
 from lungrisk.clinical.records.record import Record
 from lungrisk.cohorts.example import invented_cohort
+from lungrisk.patients.answers import one_patient
 from lungrisk.research.bundle_card import card_tables
 from lungrisk.research.verdicts import verdicts
 from lungrisk.scoring.trees.lime import Lime, bins_of
@@ -115,6 +117,21 @@ def test_a_patient_is_assessed_on_the_sites_own_columns(site_stack):
     assert "CRP is outside" in str(assess(PATIENT | {"CRP": 9000}, site_stack.folder).results)
     with pytest.raises(LungRiskError, match=r"Route: expected GP, Clinic, Emergency"):
         assess(PATIENT | {"Route": "Post"}, site_stack.folder)
+
+
+def test_a_risk_from_few_answers_shows_how_high_it_could_be(site_stack):
+    result = assess({"age": 45}, site_stack.folder)
+    figure = next(each for each in result.results if each.name == "score").figures[0]
+    assert result.score_max > 20 * result.score and f"to {result.score_max:.1f}%" in figure.detail
+
+
+def test_the_cohorts_code_for_a_missing_value_is_not_scored_when_typed(site_stack):
+    schema = site_stack.bundle.schema
+    schema = schema | {"CRP": replace(schema["CRP"], implausible=(999,))}
+    patient, faults = one_patient(PATIENT | {"CRP": "999"}, schema=schema)
+    assert "code for a missing value" in faults[0].worded({})
+    assert Assessment(patient, site_stack.bundle).score is None
+    assert not one_patient(PATIENT | {"CRP": 998}, schema=schema)[1]
 
 
 def test_every_record_carries_the_sites_risk(site_stack):

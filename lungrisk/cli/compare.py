@@ -8,8 +8,8 @@ from lungrisk.cli.folder import OutFolder
 from lungrisk.cli.output import given, progress_shown, tell
 from lungrisk.cli.reading import training_cohort
 from lungrisk.errors import LungRiskError
+from lungrisk.prose import unmarked
 from lungrisk.reports.comparison import comparison_report
-from lungrisk.reports.report import unmarked
 from lungrisk.research import contrasts, tables
 from lungrisk.research.comparison import compare
 from lungrisk.research.export import all_tables

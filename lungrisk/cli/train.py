@@ -5,8 +5,8 @@ from argparse import Namespace
 from lungrisk.cli.folder import OutFolder
 from lungrisk.cli.output import progress_shown
 from lungrisk.cli.reading import training_cohort
+from lungrisk.prose import unmarked
 from lungrisk.reports.models import bundle_report
-from lungrisk.reports.report import unmarked
 from lungrisk.research.bundle_card import card_tables
 from lungrisk.research.training import build_bundle
 from lungrisk.research.verdicts import verdicts

@@ -22,8 +22,3 @@ def frequency(probability: float) -> str:
 
 def percent(probability: float) -> str:
     return f"{probability:.1%}" if probability >= 0.001 else "under 0.1%"
-
-
-def sentence(text: str) -> str:
-    """With a capital, and the rest as it is."""
-    return text[:1].upper() + text[1:]

@@ -9,6 +9,7 @@ from lungrisk.patients.reading import words
 from lungrisk.patients.reading.column import Column
 from lungrisk.patients.schema import OTHER, OWN, THOUSANDS, Feature
 from lungrisk.patients.values import as_number
+from lungrisk.prose import sentence
 
 #: Of a column's filled cells, this share must be of one kind. The rest are bad cells.
 _NEARLY_ALL = 0.95
@@ -26,7 +27,7 @@ class Unusable(Exception):
 
 def _label(header: str) -> str:
     spaced = header.replace("_", " ").strip()
-    return spaced[:1].upper() + spaced[1:] if spaced.islower() else spaced
+    return sentence(spaced) if spaced.islower() else spaced
 
 
 def _missing_codes(numbers: set[float]) -> tuple[float, ...]:

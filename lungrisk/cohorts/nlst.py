@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lungrisk.errors import LungRiskError
-from lungrisk.patients.reading import PATIENT_FILES, Reading, find_sheet
-from lungrisk.patients.sheets import open_book
+from lungrisk.patients.reading import read_cells
 
 SOURCE = "https://doi.org/10.7937/TCIA.HMQ8-J677"
 _SCAN = ["pid", "study_yr"]
@@ -44,8 +43,7 @@ def table_files(folder: Path) -> dict[str, Path]:
 
 def _table(path: Path, columns: list[str]) -> pd.DataFrame:
     try:
-        sheet = find_sheet(open_book(path, PATIENT_FILES.known_headers), Reading(), PATIENT_FILES)
-        cells = sheet.cells.rename(columns=str.lower)
+        cells = read_cells(path).rename(columns=str.lower)
         if missing := [name for name in columns if name not in cells]:
             raise LungRiskError(f"It has no column {missing[0]}.")
         texts = cells[columns].astype(str).apply(lambda column: column.str.strip())

@@ -10,10 +10,9 @@ import pandas as pd
 from lungrisk.county.geography import counties
 from lungrisk.errors import LungRiskError
 from lungrisk.paths import cache_folder, data_folder
-from lungrisk.patients.reading import PATIENT_FILES, Reading, find_sheet
+from lungrisk.patients.reading import read_cells
 from lungrisk.patients.reading.headers import simplified
 from lungrisk.patients.schema import Feature, Schema
-from lungrisk.patients.sheets import open_book
 
 FILE_NAME = "USA_LBC_Data_raw.csv"
 URL = f"https://raw.githubusercontent.com/zia207/Python_for_Beginners/0b286eaa591b916c65353e9e8ba528bb703b68e7/Data/{FILE_NAME}"
@@ -86,8 +85,7 @@ def download_table() -> Path:
 
 def read_table(source: Path | bytes) -> pd.DataFrame:
     """`COLUMNS` as numbers, indexed by FIPS code. Rows that are exact repeats count once."""
-    book = open_book(source, PATIENT_FILES.known_headers)
-    cells = find_sheet(book, Reading(), PATIENT_FILES).cells.rename(columns=simplified)
+    cells = read_cells(source).rename(columns=simplified)
     values = {}
     for name, column in _schema(fips=_column("FIPS", "Fips"), **COLUMNS).items():
         found = cells.loc[:, cells.columns.isin([simplified(column.spellings), simplified(name)])]

@@ -10,8 +10,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from lungrisk.errors import LungRiskError
-from lungrisk.patients.reading import PATIENT_FILES, Reading, find_sheet
-from lungrisk.patients.sheets import open_book
+from lungrisk.patients.reading import read_cells
 
 #: The look-alike groups hold this many distinct slices, on average.
 SLICES_A_GROUP = 10
@@ -59,9 +58,7 @@ class LookAlikes:
 
 def read_identifiers(path: Path, files: Iterable[str]) -> np.ndarray:
     """Each slice's patient, from a table with the columns `file` and `patient`. A file's name may leave out its folders."""
-    cells = find_sheet(open_book(path, PATIENT_FILES.known_headers), Reading(), PATIENT_FILES).cells.rename(
-        columns=str.lower
-    )
+    cells = read_cells(path).rename(columns=str.lower)
     if any(list(cells).count(name) != 1 for name in ("file", "patient")):
         raise LungRiskError(f"{path.name} needs one column named file, and one named patient.")
     named = cells[["file", "patient"]].astype(str).apply(lambda column: column.str.strip())

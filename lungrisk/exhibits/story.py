@@ -13,6 +13,7 @@ from lungrisk.exhibits.exhibit import Exhibit
 from lungrisk.exhibits.figures.common import dots
 from lungrisk.exhibits.figures.diagram import layers
 from lungrisk.paths import MODELS, NODULE_MODELS
+from lungrisk.prose import spoken
 from lungrisk.research.bundle_card import members_of
 from lungrisk.research.run import shipped_run
 from lungrisk.scoring.bundle import load_bundle
@@ -82,11 +83,11 @@ def mortality() -> Exhibit:
     study = shipped_study()
     chart, leading = county.hot_spots(study), study.table("associations").iloc[0]
     hot = study.table("hot_spots").set_index("fips")["bin"] == 3
-    *first, last = (STATES[code] for code in counties()["state"][hot.index[hot]].value_counts().index[:3])
+    states = [STATES[code] for code in counties()["state"][hot.index[hot]].value_counts().index[:3]]
     return replace(
         chart,
         title="Where mortality is high",
         reading=f"Of {len(hot):,} US counties, {hot.sum():,} lie in “hot” clusters of lung cancer mortality at 99% confidence, most of all in "
-        f"{', '.join(first)} and {last}. {county.FACTOR_LABELS[leading['factor']].removesuffix(' (%)')} goes with the rate most "
+        f"{spoken(states)}. {county.FACTOR_LABELS[leading['factor']].removesuffix(' (%)')} goes with the rate most "
         f"closely (r = {leading['correlation']:.2f}), which says nothing about any individual.",
     )

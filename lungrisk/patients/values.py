@@ -10,7 +10,7 @@ import numpy as np
 
 from lungrisk.errors import LungRiskError
 from lungrisk.patients.questions import QUESTIONS
-from lungrisk.patients.schema import THOUSANDS, Feature, Schema
+from lungrisk.patients.schema import OWN, THOUSANDS, Feature, Schema
 
 Codes = tuple[int, int]
 
@@ -68,10 +68,6 @@ def tidied(question: Feature, numbers: Any) -> Any:
     return np.where(accepted, whole if question.name == "age" else numbers, np.nan)
 
 
-def in_two_words(question: Feature, text: str) -> float | None:
-    return (_SEX if question.kind == "sex" else _YES_NO).get(text)
-
-
 def parse(question: Feature, value: object, codes: Codes | None = None) -> float:
     """The answer as a number. `codes` are the numbers that stand for no and yes, or for female and male."""
     if value is None:
@@ -80,7 +76,7 @@ def parse(question: Feature, value: object, codes: Codes | None = None) -> float
     if text in UNKNOWN_WORDS:
         return math.nan
     if question.kind in ("yes_no", "sex"):
-        if (word := in_two_words(question, text)) is not None:
+        if (word := (_SEX if question.kind == "sex" else _YES_NO).get(text)) is not None:
             return word
         if codes and (code := as_number(text)) in codes:
             return float(codes.index(code))
@@ -88,6 +84,11 @@ def parse(question: Feature, value: object, codes: Codes | None = None) -> float
         return question.limits[0] + question.levels.index(level)
     elif question.kind == "number" and not (question.groups_thousands is None and THOUSANDS.fullmatch(text)):
         number = as_number(text.replace(",", "") if question.groups_thousands else text)
+        if question.group == OWN and number in question.implausible:
+            complaint = (
+                f"{number:g} was the cohort’s code for a missing value; leave it blank if it is unknown"
+            )
+            raise BadValue(question.name, complaint)
         if number is not None and not math.isnan(accepted := float(tidied(question, number))):
             return accepted
     raise BadValue(question.name, f"expected {expected(question, codes)}, got {str(value)[:40]!r}")

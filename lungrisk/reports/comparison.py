@@ -3,7 +3,8 @@
 from lungrisk.exhibits.comparison import differences, models, ranking
 from lungrisk.exhibits.comparison.view import View, usual_model
 from lungrisk.learning.resampling import NEIGHBOURS
-from lungrisk.reports.report import Report, spoken, unmarked
+from lungrisk.prose import spoken, unmarked
+from lungrisk.reports.report import Report
 from lungrisk.research import contrasts
 from lungrisk.research.bundle_card import BLANKS
 from lungrisk.research.export import default_reference

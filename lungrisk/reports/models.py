@@ -5,7 +5,8 @@ from lungrisk.cohorts import describing
 from lungrisk.exhibits import card, shared, table_model
 from lungrisk.exhibits.exhibit import Exhibit
 from lungrisk.exhibits.tree_model import TreeExhibits
-from lungrisk.reports.report import Report, spoken, unmarked
+from lungrisk.prose import spoken, unmarked
+from lungrisk.reports.report import Report
 from lungrisk.research.bundle_card import card_tables, how_it_was_made, limits, members_of
 from lungrisk.research.card import CardTables
 from lungrisk.research.explanations import SCORE, explanations_of

@@ -36,12 +36,3 @@ class Report:
     answers: Mapping[str, str]
     sections: Mapping[str, Sequence[Exhibit]]
     versions: Mapping[str, str]
-
-
-def spoken(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
-
-
-def unmarked(text: str) -> str:
-    """One of our own sentences, without its Markdown."""
-    return text.replace("**", "")

@@ -6,7 +6,8 @@ from lungrisk.ct.results import audit_summary, grouping
 from lungrisk.ct.settings import PROTOCOLS as CT_PROTOCOLS
 from lungrisk.ct.settings import label_of
 from lungrisk.exhibits import county, ct, shared
-from lungrisk.reports.report import Report, spoken
+from lungrisk.prose import spoken
+from lungrisk.reports.report import Report
 
 _POINTERS = {"20b": "See Table 1.", "23a": "See the tables under each protocol."}
 

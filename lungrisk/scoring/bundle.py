@@ -15,6 +15,7 @@ from lungrisk.errors import LungRiskError
 from lungrisk.patients.questions import QUESTIONS
 from lungrisk.patients.schema import Feature, Schema
 from lungrisk.patients.survey import stored_cohort
+from lungrisk.prose import sentence, spoken
 from lungrisk.scoring.model import ExplainedModel
 from lungrisk.scoring.table.model import TableModel
 from lungrisk.scoring.trees.ensemble import Ensemble
@@ -64,9 +65,8 @@ class Bundle:
     @cached_property
     def version(self) -> str:
         """Changes whenever any score or band does."""
-        return hashlib.sha256(b"".join(array.tobytes() for array in [*self._scoring, self.cuts])).hexdigest()[
-            :8
-        ]
+        content = b"".join(array.tobytes() for array in [*self._scoring, self.cuts])
+        return hashlib.sha256(content).hexdigest()[:8]
 
     @cached_property
     def schema(self) -> Schema:
@@ -150,10 +150,10 @@ def describe_validation(meta: dict[str, Any]) -> str:
         "age alone": meta["age_auc"],
     }
     caveat = " These are the rows that it was trained on, so the figures are too high."
-    *others, last = (f"{auc:.2f} for {label}" for label, auc in aucs.items() if auc is not None)
+    figures = spoken([f"{auc:.2f} for {label}" for label, auc in aucs.items() if auc is not None])
     return (
-        f"On {meta['name']} ({meta['people']:,} people) the AUC was {', '.join(others)}{' and ' if others else ''}{last}. "
-        f"{subject[0].upper()}{subject[1:]} averaged {meta['mean_score']:.1f} out of 100, where "
+        f"On {meta['name']} ({meta['people']:,} people) the AUC was {figures}. "
+        f"{sentence(subject)} averaged {meta['mean_score']:.1f} out of 100, where "
         f"{100 * meta['cases'] / meta.get('rows', meta['people']):.1f} in 100 had lung cancer."
         f"{caveat if meta.get('is_training_data') else ''}"
     )

@@ -13,8 +13,8 @@ from lungrisk.clinical.advice import Advice
 from lungrisk.clinical.referral import ACTIONS, Action
 from lungrisk.clinical.results.explanation import Bars
 from lungrisk.clinical.results.types import Figure, Result, Scale
-from lungrisk.clinical.wording import sentence
 from lungrisk.points import LOWERS, RAISES
+from lungrisk.prose import sentence
 
 #: A page that shows any of these includes this once.
 STYLE = f":root {{ --raises: {RAISES}; --lowers: {LOWERS} }}" + Path(__file__).with_suffix(".css").read_text(

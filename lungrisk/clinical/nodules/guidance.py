@@ -12,6 +12,7 @@ from lungrisk.clinical.nodules.guidelines import Nodule, Step
 from lungrisk.patients.answers import Answers, Patients
 from lungrisk.patients.nodules import short_axis
 from lungrisk.patients.questions import NODULE_FIELDS, QUESTIONS
+from lungrisk.prose import spoken
 from lungrisk.scoring import brock
 
 LUNG_RADS, FLEISCHNER, SOCIETY = "Lung-RADS v2022", "Fleischner 2017", "British Thoracic Society 2015"
@@ -61,7 +62,7 @@ class Ruling(NamedTuple):
 
     @property
     def wanted(self) -> str:
-        return " and ".join(filter(None, [", ".join(self.needs[:-1]), self.needs[-1]]))
+        return spoken(self.needs)
 
     def __str__(self) -> str:
         if not (step := self.step):

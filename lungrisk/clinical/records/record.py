@@ -11,9 +11,9 @@ from lungrisk import __version__
 from lungrisk.clinical.assessment import DISCLAIMER, Assessment
 from lungrisk.clinical.results.explanation import Bars
 from lungrisk.clinical.results.types import Figure, Result
-from lungrisk.clinical.wording import sentence
 from lungrisk.patients.questions import NODULE, SCREENING
 from lungrisk.patients.values import listed
+from lungrisk.prose import sentence
 
 MAX_REFERENCE = 80
 EXAMPLE = "Example: an invented patient, not for a real record."

@@ -16,8 +16,10 @@ from lungrisk.clinical.results.types import (
     Result,
     Topic,
     applying,
+    ranged,
+    spread,
 )
-from lungrisk.clinical.wording import frequency, people, percent
+from lungrisk.clinical.wording import frequency, percent
 from lungrisk.patients.questions import NODULE, QUESTIONS, SURVEY_ONLY
 from lungrisk.patients.values import listed
 from lungrisk.points import signed
@@ -49,24 +51,20 @@ class FittedModel(Model):
     def scores(self) -> Scores:
         return self.bundle.score(self._X)
 
-    def _spread(self, values: np.ndarray, blank: Any = np.nan) -> np.ndarray:
-        column = np.full(len(self.scored), blank)
-        column[self.scored] = values
-        return column
-
     def columns(self) -> dict[str, Any]:
         digits = 6 if self.bundle.model.is_probability else 4
         names = ("score", "score_min", "score_max")
         points = {
-            name: self._spread(part.round(digits)) for name, part in zip(names, self.scores, strict=False)
+            name: spread(part.round(digits), self.scored)
+            for name, part in zip(names, self.scores, strict=False)
         }
-        return points | {"band": np.array([*BANDS, None])[self._spread(self.scores.band, len(BANDS))]}
+        return points | {"band": np.array([*BANDS, None])[spread(self.scores.band, self.scored, len(BANDS))]}
 
     def explanation_columns(self) -> dict[str, np.ndarray]:
         model = self.bundle.model
         digits = 6 if model.is_probability else 4
         return {
-            f"{method}_{feature.name}": self._spread(column.round(digits))
+            f"{method}_{feature.name}": spread(column.round(digits), self.scored)
             for method, values in (("lime", model.lime(self._X)), ("shap", model.shapley(self._X)))
             for feature, column in zip(model.inputs, values.T, strict=True)
         }
@@ -149,8 +147,7 @@ class FittedModel(Model):
     def _risk(self, title: str, bundle: TreeBundle, notes: list[str], unknown: list[str]) -> Result:
         risk, lowest, highest = (float(part[0]) / 100 for part in self.scores[:3])
         if unknown:
-            span = f"With them it could be from about {percent(lowest)} to {percent(highest)}."
-            notes.append(f"Unanswered: {listed(unknown, bundle.schema)}. {span}")
+            notes.append(f"Unanswered: {listed(unknown, bundle.schema)}.")
         population = (
             f"For patients like those of its {bundle.people:,}-row cohort, where "
             f"{percent(bundle.cases / bundle.people)} had the outcome “{bundle.outcome}”."
@@ -158,7 +155,7 @@ class FittedModel(Model):
         prediction = Prediction(
             risk, None, bundle.outcome, f"A site’s tree stack, model {bundle.version}. {population}", notes
         )
-        figure = Figure("", percent(risk), frequency(risk), prediction, people(risk))
+        figure = ranged("", prediction, (lowest, highest))
         for_the_patient = [
             f"Your clinic’s own model, from its past patients, puts your chance at {frequency(risk)}."
         ]

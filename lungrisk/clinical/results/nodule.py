@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,8 +12,18 @@ from lungrisk.clinical.nodules.guidance import first_guidance, guidance
 from lungrisk.clinical.nodules.guidelines import HIGH_BROCK
 from lungrisk.clinical.nodules.risks import Risks
 from lungrisk.clinical.results.explanation import Bar, Bars, Explanation
-from lungrisk.clinical.results.types import Figure, Model, Place, Prediction, Result, Topic, applying
-from lungrisk.clinical.wording import frequency, people, percent, rounded
+from lungrisk.clinical.results.types import (
+    Figure,
+    Model,
+    Place,
+    Prediction,
+    Result,
+    Topic,
+    applying,
+    ranged,
+    spread,
+)
+from lungrisk.clinical.wording import frequency, percent
 from lungrisk.patients.values import listed
 from lungrisk.scoring import brock
 from lungrisk.scoring.bundle import nodule_bundle
@@ -66,9 +76,7 @@ class NoduleModel(Model):
         return Risks(self.patients if self._has_one.all() else self.patients.take(self._has_one))
 
     def _spread(self, values: Any, blank: Any = np.nan) -> np.ndarray:
-        column = np.full(len(self._has_one), blank)
-        column[self._has_one] = values
-        return column
+        return spread(values, self._has_one, blank)
 
     def columns(self) -> dict[str, Any]:
         import pandas as pd
@@ -235,13 +243,8 @@ class NoduleModel(Model):
 
 
 def _figure(label: str, prediction: Prediction, ends: Sequence[float], leads: bool) -> Figure:
-    risk = prediction.probability
-    value, low, high = (
-        percent(rounded(end, 3, HIGH_BROCK) if end >= 0.001 else end) for end in (risk, *ends)
-    )
-    detail = frequency(risk) if low == high else f"{low} to {high} with the unanswered"
-    text = f"at least {value}" if value == low != high and risk >= 0.001 else value
-    return Figure(label, text, detail, prediction, people(risk) if leads else None)
+    figure = ranged(label, prediction, ends, HIGH_BROCK)
+    return figure if leads else replace(figure, people=None)
 
 
 def _for_the_patient(prediction: Prediction) -> list[str]:

@@ -1,6 +1,7 @@
 """What a model gives an assessment. The page and every record are written against these types alone."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 
 from lungrisk.clinical.referral import Referrals
 from lungrisk.clinical.results.explanation import Bars, Explanation
+from lungrisk.clinical.wording import frequency, people, percent, rounded
 from lungrisk.patients.answers import Patients
 from lungrisk.scoring.bundle import Bundle
 
@@ -106,6 +108,24 @@ class Model(ABC):
     @abstractmethod
     def result(self) -> Result | None:
         """None if another model's result takes its place."""
+
+
+def spread(values: Any, rows: np.ndarray, blank: Any = np.nan) -> np.ndarray:
+    """A value a patient, from the values of those marked in `rows`."""
+    column = np.full(len(rows), blank)
+    column[rows] = values
+    return column
+
+
+def ranged(label: str, prediction: Prediction, ends: Sequence[float], *thresholds: float) -> Figure:
+    """A probability, and the lowest and highest that the unanswered questions allow."""
+    risk = prediction.probability
+    value, low, high = (
+        percent(rounded(end, 3, *thresholds) if end >= 0.001 else end) for end in (risk, *ends)
+    )
+    detail = frequency(risk) if low == high else f"{low} to {high} with the unanswered"
+    text = f"at least {value}" if value == low != high and risk >= 0.001 else value
+    return Figure(label, text, detail, prediction, people(risk))
 
 
 def applying(remarks: dict[str, np.ndarray]) -> list[str]:

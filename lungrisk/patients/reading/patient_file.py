@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from lungrisk.errors import Remedy
 from lungrisk.patients.answers import Answers, Patients, reconcile
@@ -308,6 +309,11 @@ def _look_into(header: str, gathered: _Gathered, answers: Answers, is_unread: bo
     else:
         return []
     return [Open(message, Remedy.COLUMN, (header,))]
+
+
+def read_cells(source: Path | bytes) -> pd.DataFrame:
+    """Any table as text under its headers, from the same kinds of file."""
+    return find_sheet(open_book(source, PATIENT_FILES.known_headers), Reading(), PATIENT_FILES).cells
 
 
 def read_patients(

@@ -10,6 +10,7 @@ from lungrisk.ct.results import audit_summary
 from lungrisk.ct.settings import PROTOCOLS, label_of
 from lungrisk.ct.slices import find_folder
 from lungrisk.exhibits import ct
+from lungrisk.prose import sentence
 from lungrisk.ui.charts import Row, show, show_all
 from lungrisk.ui.controls import pick
 from lungrisk.ui.ct import trial
@@ -23,7 +24,7 @@ def _pictures(title: str, pictures: Sequence[Picture]) -> None:
         st.markdown(f"**{title}**")
         with st.container(horizontal=True, gap="xsmall"):
             for pixels, caption, is_drawn in pictures:
-                words = f"{caption[0].upper()}{caption[1:]}{' (drawn)' if is_drawn and len(pictures) == 1 else ''}"
+                words = f"{sentence(caption)}{' (drawn)' if is_drawn and len(pictures) == 1 else ''}"
                 st.image(pixels, plain(words), _WIDTH, alt=f"{title}: {words}")
 
 

@@ -17,6 +17,7 @@ from lungrisk.spreadsheets import MOST_EXCEL_CELLS, fits_excel, to_csv, to_excel
 from lungrisk.ui import uploads
 from lungrisk.ui.lists import rows
 from lungrisk.ui.lists.rows import WORDS
+from lungrisk.ui.shell import plain
 
 EXAMPLE = "example"
 _ROWS_A_PAGE = 25
@@ -25,6 +26,16 @@ _ROWS_A_PAGE = 25
 def _assessed(file: PatientFile, bundle: Bundle) -> tuple[pd.DataFrame, np.ndarray]:
     results = assess_file(file, bundle)
     return results, worklist_order(results)
+
+
+def _misfits(file: PatientFile, bundle: Bundle) -> list[str]:
+    return bundle.model.misfits(file.answers)
+
+
+def show_misfits(file: PatientFile, bundle: Bundle) -> None:
+    with st.container():
+        if misfits := uploads.derived(file, bundle, _misfits):
+            st.warning(plain(" ".join(misfits)), icon=":material/warning:")
 
 
 def show(file: PatientFile, bundle: Bundle, identity: str) -> None:

@@ -10,10 +10,10 @@ from typing import Any
 import streamlit as st
 
 from lungrisk.clinical.advice import SAME_DAY
-from lungrisk.clinical.wording import sentence
 from lungrisk.patients.answers import Fault
 from lungrisk.patients.questions import FINDINGS, NODULE, QUESTIONS, SCREENING, SURVEY_ONLY, SYMPTOMS
 from lungrisk.patients.schema import OWN, Feature
+from lungrisk.prose import sentence
 from lungrisk.ui.model import current_bundle
 from lungrisk.ui.patient import state
 from lungrisk.ui.patient.controls import JOINTS, MEASURES, applies, has_nodule

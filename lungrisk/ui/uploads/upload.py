@@ -81,11 +81,11 @@ class Upload:
 
 
 #: What has been computed from a file. It goes when the file does.
-_derived: WeakKeyDictionary[PatientFile, dict[Bundle, Any]] = WeakKeyDictionary()
+_derived: WeakKeyDictionary[PatientFile, dict[tuple, Any]] = WeakKeyDictionary()
 
 
 def derived(file: PatientFile, bundle: Bundle, compute: Callable[[PatientFile, Bundle], Result]) -> Result:
     results = _derived.setdefault(file, {})
-    if bundle not in results:
-        results[bundle] = compute(file, bundle)
-    return results[bundle]
+    if (bundle, compute) not in results:
+        results[bundle, compute] = compute(file, bundle)
+    return results[bundle, compute]
