@@ -21,7 +21,7 @@ from tests.conftest import random_rows
 
 def test_the_shipped_run_is_a_real_one():
     shipped = shipped_run()
-    assert set(shipped.settings.models) >= set(DEFAULT_MODELS) and shipped.table("failures").empty
+    assert set(shipped.settings.models) >= set(DEFAULT_MODELS) and not shipped.failures
     again = compare(replace(shipped.settings, models=("lr", "nb", "lda"), curves=()), survey())
     both = again.metrics.merge(shipped.metrics, on=["protocol", "variant", "model", "metric"])
     assert len(both) == len(again.metrics) == 3 * 9 * len(METRICS)

@@ -37,7 +37,10 @@ def test_a_list_is_uploaded_settled_downloaded_and_opened(visit):
 
     worklist = pd.read_csv(downloaded(page, "CSV"), dtype=str)
     assert worklist[["id", "action"]].to_numpy().tolist() == [["'=1+1", "refer"], ["007", "none"]]
-    assert pd.read_excel(downloaded(page, "Excel"), dtype=str)["id"].tolist() == ["=1+1", "007"]
+    assert pd.read_excel(downloaded(page, "Excel"), dtype=str, engine="openpyxl")["id"].tolist() == [
+        "=1+1",
+        "007",
+    ]
 
     page.get_by_text("Refer (1)").click()
     expect(rows(page)).to_have_count(1)

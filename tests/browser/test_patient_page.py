@@ -137,6 +137,7 @@ def test_marking_the_rest_never_denies_a_red_flag_out_of_view(visit, screen):
     expect(choice(page, "haemoptysis", "No")).not_to_be_checked()
     expect(advice(page)).to_contain_text("could raise the advice: suspicious chest X-ray, haemoptysis")
     button(page, "New patient").click()
+    settle(page)
     expect(field(page, "age")).to_be_in_viewport(ratio=1)
 
 
@@ -242,7 +243,7 @@ def test_an_example_is_marked_and_asks_before_it_replaces_answers(visit):
         example(page, name)
         expect(figure(page, "score")).to_have_text(f"{assess(patient).score:.0f}")
         expect(figure(page, "nodule" if "Nodule" in name else "score")).to_be_in_viewport()
-    answer(page, coughing="Yes")
+    answer(page, coughing="Yes", fatigue="Yes")
     go_to(page, "Model", "Model card")
     go_to(page, "Clinic", "Patient")
     expect(advice(page)).to_contain_text("Offer an urgent chest X-ray")

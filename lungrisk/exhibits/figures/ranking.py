@@ -41,7 +41,7 @@ def side_by_side(table: pd.DataFrame, label: str, by: str | None, title: str) ->
     order = list(dict.fromkeys(texts(table[label])))
     x = categories(order) | {
         "range": [-0.6, len(order) - 0.4],
-        "tickangle": -35 if len(order) > 4 else "auto",
+        "tickangle": -35 if len(order) > 4 else None,
     }
     ends = table[["value", "low", "high"]].astype(float).stack().dropna().tolist() or [0, 1]
     y = {"title": title, "range": padded(ends, 0.05), "zeroline": True, "zerolinecolor": NEUTRAL}
