@@ -15,6 +15,7 @@ from lungrisk.exhibits.figures.beeswarm import beeswarm
 from lungrisk.explain.collinearity import vif
 from lungrisk.explain.permutation import permuted_predictions
 from lungrisk.explain.profiles import profiles
+from lungrisk.patients.questions import LABELS
 from lungrisk.patients.survey.columns import SURVEY
 from lungrisk.research import importance
 from lungrisk.research.bundle_card import card_of
@@ -134,9 +135,21 @@ def test_a_sites_beeswarm_cannot_be_joined_into_patients(bundle):
     shap, patients = explanations.shap(SCORE), explanations.patients()
     traces = beeswarm(shap, patients, identify=False).to_dict()["data"]
     assert not any({"hovertext", "customdata"} & set(trace) for trace in traces)
-    assert sum(len(trace["x"]) for trace in traces) == shap.size
     top_row = [x for x, y in zip(traces[0]["x"], traces[0]["y"], strict=True) if y < 0.5]
     assert top_row == sorted(top_row)
+
+
+def test_every_value_is_under_a_mark_of_the_beeswarm_in_its_own_row_and_colour(bundle):
+    explanations = explanations_of(bundle)
+    shap, patients = explanations.shap(SCORE), explanations.patients()
+    figure = beeswarm(shap, patients, identify=True)
+    rows = list(figure.layout.yaxis.ticktext)
+    for name in set(shap) - {"age"}:
+        for answer, trace in ((0, figure.data[0]), (1, figure.data[4])):
+            drawn = np.array(trace.x)[np.rint(trace.y) == rows.index(LABELS[name])]
+            apart = abs(shap[name][patients[name] == answer].to_numpy()[:, None] - drawn)
+            assert apart.min(axis=1).max() < np.ptp(shap.to_numpy()) / 300
+            assert apart.min(axis=0).max() < 0.001
 
 
 def test_the_command_writes_the_same_tables(bundle, tmp_path):

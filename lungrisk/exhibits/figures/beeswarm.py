@@ -23,9 +23,13 @@ def swarm_offsets(values: np.ndarray, width: float) -> np.ndarray:
     return offsets * 0.42 / max(abs(offsets).max(), 5)
 
 
-def _coloured(shades: np.ndarray, ends: tuple[str, str], points: dict[str, Any], **common: Any) -> list[dict]:
-    """A trace for each shade from 0 to 1, and for NaN. Plotly draws one colour a trace much faster than one a point."""
-    steps = np.nan_to_num(np.rint(shades * (len(_COLOURS) - 1)), nan=len(_COLOURS))
+def _steps(shades: np.ndarray) -> np.ndarray:
+    """Each shade from 0 to 1 as a position in `_COLOURS`. NaN comes after the last."""
+    return np.nan_to_num(np.rint(shades * (len(_COLOURS) - 1)), nan=len(_COLOURS))
+
+
+def _coloured(steps: np.ndarray, ends: tuple[str, str], points: dict[str, Any], **common: Any) -> list[dict]:
+    """A trace for each colour. Plotly draws one colour a trace much faster than one a point."""
     names = {0: ends[0], len(_COLOURS) - 1: ends[1]}
     return [
         {"type": "scatter", "mode": "markers", "marker": {"color": colour, "size": 6}}
@@ -75,8 +79,12 @@ def swarm(
     """`values` and `shades` are (labels, points). `details` are Plotly's attributes, with an entry a point."""
     width = max(np.ptp(values), 1e-6) / _BINS
     heights = np.concatenate([row + swarm_offsets(v, width) for row, v in enumerate(values)])
-    points = {"x": values.ravel().round(3), "y": heights.round(2)} | details
-    traces = _coloured(shades.ravel(), ends, points, hoverinfo="text+x" if details else "skip")
+    points, steps = {"x": values.ravel().round(3), "y": heights.round(2)} | details, _steps(shades.ravel())
+    # The browser's time goes with the number of points, so one that another of its colour covers is not sent.
+    places = {"x": np.rint(points["x"] / width * 3), "y": np.rint(heights * 10), "colour": steps}
+    seen = ~pd.DataFrame(places).duplicated().to_numpy()
+    points = {name: np.asarray(each)[seen] for name, each in points.items()}
+    traces = _coloured(steps[seen], ends, points, hoverinfo="text+x" if details else "skip")
     x = {"title": f"← lowers · SHAP value, in {unit} · raises →", "zeroline": True, "zerolinecolor": NEUTRAL}
     y = {
         "tickvals": list(range(len(labels))),
@@ -109,5 +117,6 @@ def dependence(shap: pd.DataFrame, patients: pd.DataFrame, field: str, colour: s
                 x[rows] += swarm_offsets(values[rows], max(np.ptp(values), 1e-6) / 60) * 0.8
         axis |= {"tickvals": [0, 1], "ticktext": [in_words(field, answer).capitalize() for answer in (0, 1)]}
     ends = ("Younger", "Older") if colour == "age" else (labelled(colour, 0), labelled(colour, 1))
-    traces = _coloured(_shades(patients)[colour].to_numpy(), ends, {"x": x, "y": values}, hoverinfo="y")
+    steps = _steps(_shades(patients)[colour].to_numpy())
+    traces = _coloured(steps, ends, {"x": x, "y": values}, hoverinfo="y")
     return figure(traces, 380, axis, {"title": "SHAP value, in points"})
