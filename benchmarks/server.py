@@ -94,7 +94,7 @@ def run(folder):
             open_page(name)
             report(f"Load {title} afresh", "page", "warm server", Cost(timed(open_page, [name] * 3).seconds))
         open_page("comparison")
-        for control in ("New run", "Every model", "Refit what the shown run has fitted"):
+        for control in ("New run", "Every model", "Refit what the shown run has fitted", "Learning curves"):
             page.get_by_text(control).first.click()
             settle(page)
         page.locator(".st-key-start button").click()

@@ -150,6 +150,7 @@ def test_a_typo_is_marked_and_costs_only_what_needs_it(visit):
     expect(page.get_by_test_id("stAlert")).to_contain_text("BMI: expected a number")
     expect(control(page, "bmi").get_by_test_id("stIconMaterial")).to_be_visible()
     expect(field(page, "bmi")).to_be_focused()
+    settle(page)
     on_screen = page.locator(".st-key-outcome").inner_text()
     open_records(page)
     for text in (on_screen, page.locator("code").inner_text(), text_of(saved(page, "PDF report"))):
