@@ -126,6 +126,7 @@ def test_the_model_card_validates_an_upload(visit):
 def test_selecting_a_point_of_the_beeswarm_shows_that_patient(visit):
     page = visit("explanations")
     expect(page.get_by_role("heading", name="Patient 1,")).to_be_visible()
+    settle(page)
     box = page.locator(".st-key-shap .point").nth(45).bounding_box()
     page.mouse.move(box["x"] + 3, box["y"] + 3)
     hovered = re.search(r"Patient \d+", page.locator(".st-key-shap .hovertext").text_content())[0]

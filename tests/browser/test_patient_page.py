@@ -89,6 +89,7 @@ def test_a_clinician_assesses_two_patients_in_ten_actions_each(visit, server):
     field(page, "reference").fill("First")
     button(page, "New patient").click()
     expect(page.get_by_role("radio", checked=True)).to_have_count(0)
+    settle(page)
     assert [box.input_value() for box in page.get_by_role("textbox").all()] == [""] * 3
     answer(page, age="35", sex="Female", smoking="Never", fatigue="Yes", allergy="Yes", anxiety="Unknown")
     button(page, "Mark the rest").click()
