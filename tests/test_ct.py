@@ -217,11 +217,11 @@ def test_the_honest_scores_are_scikit_learns_cross_validation_by_patient():
         X = features - features[fold != number].mean(axis=0)
         X /= np.sqrt((X[fold != number] ** 2).sum(axis=1).mean())
         theirs = (
-            LogisticRegression(C=100)
+            LogisticRegression(C=100, solver="newton-cholesky", tol=1e-10)
             .fit(X[fold != number], plan.y[fold != number])
             .predict_proba(X[fold == number])
         )
-        assert scores["only"][fold == number] == pytest.approx(theirs, abs=0.02)
+        assert scores["only"][fold == number] == pytest.approx(theirs, abs=0.01)
 
 
 def test_a_users_identifiers_decide_the_groups(folder, tmp_path, untrained, capsys):

@@ -18,7 +18,9 @@ from lungrisk.ct.networks import DEVICE, Backbone
 
 _THREADS = ThreadpoolController()
 _C = 100
-_ITERATIONS = (1, 2, 3, 5, 8, 12, 20, 35, 60, 100)
+_ITERATIONS = (1, 2, 3, 5, 8, 12, 20, 35, 60, 100, 200)
+#: At scikit-learn's own tolerance the solver stops early, and rounding error moves a score by up to 0.2.
+_TOLERANCE = 1e-7
 #: The paper's: 10° rotation, shifts of up to a fifth, shear, zoom and horizontal flips.
 _AUGMENT = v2.Compose([v2.RandomAffine(10, (0.2, 0.2), (0.8, 1.2), 10), v2.RandomHorizontalFlip()])
 #: Brings features of unit length to a size at which the paper's learning rate moves the head.
@@ -70,7 +72,7 @@ def frozen_trainer(features: np.ndarray, y: np.ndarray) -> Trainer:
         # On matrices this small, threads cost more than they save.
         with warnings.catch_warnings(action="ignore"), _THREADS.limit(limits=1):
             for iterations in _ITERATIONS if record else _ITERATIONS[-1:]:
-                model = LogisticRegression(C=_C, max_iter=iterations).fit(X[rows], y[rows])
+                model = LogisticRegression(C=_C, tol=_TOLERANCE, max_iter=iterations).fit(X[rows], y[rows])
                 steps[iterations] = model.predict_proba(X)
         weights, intercepts = model.coef_, model.intercept_
         if len(weights) == 1:
