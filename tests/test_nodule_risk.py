@@ -246,9 +246,24 @@ def test_plain_headers_beside_a_nodules_are_the_nodules():
     assert written["nodule_risk"].item() == pytest.approx(risk({"age": 60, "nodule_mm": 25} | given))
 
 
-def test_a_column_that_looks_like_centimetres_is_asked_about():
+@pytest.mark.parametrize(
+    "column",
+    [
+        "nodule size\n60,0.8\n61,2.5\n62,3.4",
+        "nodule size\n60,3.2\n61,2.4",
+        "nodule size\n60,3.2",
+        "nodule size,unit\n60,3.2,\n61,2.4,cm",
+        "nodule_mm\n60,0.8\n61,2.5",
+    ],
+)
+def test_a_column_that_looks_like_centimetres_is_asked_about(column):
     with pytest.raises(LungRiskError, match="look like centimetres"):
-        scored("age,nodule size\n60,0.8\n61,2.5\n62,3.4")
+        scored(f"age,{column}")
+
+
+@pytest.mark.parametrize("column", ["nodule_mm\n60,3", "Nodule size (mm)\n60,3", "nodule size\n60,3 mm"])
+def test_a_small_size_that_says_millimetres_is_believed(column):
+    assert scored(f"age,{column}")["nodule_risk"].item() == pytest.approx(risk({"age": 60, "nodule_mm": 3}))
 
 
 def test_what_is_unread_or_unclear_about_a_nodule_is_not_lost():

@@ -371,7 +371,13 @@ class _Proposer:
 
     def _check_unit(self, header: str) -> None:
         sizes = sorted(size for value in self.counts(header).elements() if (size := as_number(value)))
-        if len(sizes) > 1 and sizes[0] < SMALLEST_MM and sizes[len(sizes) // 2] < 2 * SMALLEST_MM:
+        if not sizes or sizes[len(sizes) // 2] >= 2 * SMALLEST_MM:
+            return
+        # The header may state the unit, or a column of units; a size too small for millimetres outweighs both.
+        is_stated = "mm" in tokens(header) or any(
+            cells["mm"] + cells["cm"] >= len(sizes) for cells in map(self.counts, self.columns)
+        )
+        if not is_stated or (len(sizes) > 1 and sizes[0] < SMALLEST_MM):
             message = f"The sizes in {header!r} look like centimetres. It can be read as nodule_cm, or as nodule_mm."
             self.questions.append(Open(message, Remedy.COLUMN, (header,)))
 
