@@ -139,10 +139,11 @@ def test_a_sites_beeswarm_cannot_be_joined_into_patients(bundle):
     assert top_row == sorted(top_row)
 
 
-def test_every_value_is_under_a_mark_of_the_beeswarm_in_its_own_row_and_colour(bundle):
+@pytest.mark.parametrize("identify", [True, False])
+def test_every_value_is_under_a_mark_of_the_beeswarm_in_its_own_row_and_colour(bundle, identify):
     explanations = explanations_of(bundle)
     shap, patients = explanations.shap(SCORE), explanations.patients()
-    figure = beeswarm(shap, patients, identify=True)
+    figure = beeswarm(shap, patients, identify)
     rows = list(figure.layout.yaxis.ticktext)
     for name in set(shap) - {"age"}:
         for answer, trace in ((0, figure.data[0]), (1, figure.data[4])):

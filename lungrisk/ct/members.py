@@ -19,7 +19,7 @@ from lungrisk.ct.networks import DEVICE, Backbone
 _THREADS = ThreadpoolController()
 _C = 100
 _ITERATIONS = (1, 2, 3, 5, 8, 12, 20, 35, 60, 100, 200)
-#: At scikit-learn's own tolerance the solver stops early, and rounding error moves a score by up to 0.2.
+#: At scikit-learn's own tolerance the solver stops early, at a point that rounding error decides.
 _TOLERANCE = 1e-7
 #: The paper's: 10° rotation, shifts of up to a fifth, shear, zoom and horizontal flips.
 _AUGMENT = v2.Compose([v2.RandomAffine(10, (0.2, 0.2), (0.8, 1.2), 10), v2.RandomHorizontalFlip()])
