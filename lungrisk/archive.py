@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 #: The newest that can be read. An archive is written in the oldest format that holds it.
-FORMAT = 2
+FORMAT = 3
 MAX_UNPACKED_BYTES = 4000 * 2**20
 _LIBRARIES = (
     "numpy",

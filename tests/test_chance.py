@@ -43,7 +43,7 @@ def shown(answers):
     [
         (patient("M", 65, smokes(15), "coughing", "shortness_of_breath", "chest_pain"), (2.26, 4.52, 8.85), "about 5 in 100"),
         (patient("M", 67, smokes(25), "coughing", "haemoptysis", "weight_loss"), (18.6, 39.0, 64.1), "over 30 in 100"),
-        (patient("F", 72, FORMER, "copd", "shortness_of_breath"), (1.55,) * 3, "about 2 in 100"),
+        (patient("F", 72, FORMER, "copd", "shortness_of_breath"), (1.55, 1.55, 4.79), "about 2 in 100"),
         (patient("F", 52, NEVER, "coughing"), (0.033,) * 3, "under 1 in 1,000"),
     ],
 )  # fmt: skip
@@ -86,7 +86,9 @@ def test_it_is_within_a_fifth_of_barclays_figures(symptom, sex, smoked, age, pub
     ("habit", "ratios"),
     [
         (NEVER, (1, 1, 1)),
-        (FORMER | {"cigarettes_per_day": 40}, (2.7, 2.7, 2.7)),
+        (FORMER | {"cigarettes_per_day": 5}, (2.7, 2.7, 4.7)),
+        (FORMER | {"cigarettes_per_day": 40}, (2.7, 2.7, 8.1)),
+        (FORMER | {"years_quit": 9.93}, (2.85, 3.65, 4.55)),
         (smokes(9.9), (4.7,) * 3),
         (smokes(10), (6.3,) * 3),
         (smokes(19), (6.3,) * 3),
@@ -94,13 +96,26 @@ def test_it_is_within_a_fifth_of_barclays_figures(symptom, sex, smoked, age, pub
         ({"smoking": True}, (4.7, 6.3, 8.1)),
         ({"smoking": True, "pack_years": 50, "years_smoked": 40}, (8.1,) * 3),
         ({"ever_smoked": True}, (2.7, 4.1, 8.1)),
-        ({"smoking": False}, (1, 2.7, 2.7)),
+        ({"smoking": False}, (1, 2.7, 8.1)),
         ({}, (1, 4.1, 8.1)),
     ],
 )
 def test_the_range_covers_each_smoking_history_that_the_answers_allow(habit, ratios):
     odds = [end / (1 - end) for end in ends(patient("M", 70, habit))]
     assert odds == pytest.approx([168e-5 * ratio for ratio in ratios])
+
+
+@pytest.mark.parametrize(("years", "ratio"), [(0, 8.1), (1, 7.62), (5, 6.01), (10, 4.53), (20, 2.76)])
+def test_a_former_smokers_excess_risk_halves_every_ten_years(years, ratio):
+    chance = assess(patient("M", 70, FORMER | {"cigarettes_per_day": 40, "years_quit": years})).chance
+    assert chance / (1 - chance) == pytest.approx(168e-5 * ratio, rel=0.002)
+
+
+def test_quitting_yesterday_changes_nothing_yet():
+    smoker = patient("M", 66, smokes(40) | {"years_smoked": 48}, "coughing", "weight_loss")
+    assert assess(smoker | FORMER | {"years_quit": 1 / 365}).chance == pytest.approx(
+        assess(smoker).chance, rel=0.001
+    )
 
 
 def test_an_unknown_sex_takes_the_higher_and_the_range_covers_both():
@@ -177,6 +192,7 @@ PATIENTS = st.builds(
     st.sampled_from(["M", "F", None]),
     st.integers(18, 100),
     st.sampled_from([{}, NEVER, FORMER, {"smoking": True}, {"smoking": False}])
+    | st.integers(0, 18).map(lambda years: FORMER | {"years_quit": years})
     | st.integers(1, 60).map(smokes),
     st.dictionaries(st.sampled_from([*SYMPTOM_FIELDS, "copd", "normal_xray", *LEFT_OUT]), st.booleans()),
 )
@@ -190,7 +206,7 @@ def test_no_added_symptom_cigarette_or_copd_lowers_the_chance_or_the_action(answ
     if per_day := answers.get("cigarettes_per_day"):
         additions += [smokes(per_day + 1), smokes(per_day + 10)]
     elif answers.get("ever_smoked") is not None:
-        additions += [smokes(1) | {"ever_smoked": True}]
+        additions += [smokes(20) | {"ever_smoked": True, "years_quit": 0}]
     for addition in additions:
         after = assess(answers | addition)
         assert after.chance >= before.chance - 1e-15 and after.action.strength >= before.action.strength, (

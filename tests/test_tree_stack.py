@@ -90,7 +90,7 @@ def test_the_card_says_whether_the_stack_beat_the_published_member(site_stack):
 def test_the_bundle_holds_no_pickle_and_no_patients_row(site_stack):
     with zipfile.ZipFile(site_stack.folder / "model.zip") as zipped:
         assert {name.rpartition(".")[2] for name in zipped.namelist()} == {"json", "npy"}
-        assert json.loads(zipped.read("manifest.json"))["format"] == 2
+        assert json.loads(zipped.read("manifest.json"))["format"] == 3
     archive, cohort = site_stack.bundle.archive, site_stack.cohort
     assert not any(len(cohort) in array.shape for array in archive.arrays.values())
     rows = {row.tobytes() for row in np.nan_to_num(cohort.inputs)}
@@ -123,6 +123,12 @@ def test_a_risk_from_few_answers_shows_how_high_it_could_be(site_stack):
     result = assess({"age": 45}, site_stack.folder)
     figure = next(each for each in result.results if each.name == "score").figures[0]
     assert result.score_max > 20 * result.score and f"to {result.score_max:.1f}%" in figure.detail
+
+
+def test_a_never_smokers_blank_pack_years_are_zero(site_stack):
+    never = {"age": 70, "sex": "M", "ever_smoked": False, "CRP": 25}
+    blank, zero = (assess(never | amount, site_stack.folder) for amount in ({}, {"pack_years": 0}))
+    assert (blank.score, blank.score_max, blank.lime) == (zero.score, zero.score_max, zero.lime)
 
 
 def test_the_cohorts_code_for_a_missing_value_is_not_scored_when_typed(site_stack):

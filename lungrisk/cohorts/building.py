@@ -16,6 +16,7 @@ from lungrisk.patients.reading import PatientFile
 from lungrisk.patients.reading.patient_file import read_feature
 from lungrisk.patients.reading.reading import KEEP
 from lungrisk.patients.schema import Feature
+from lungrisk.patients.smoking import with_implied_zeros
 from lungrisk.patients.survey import its_questions_among, the_survey_or
 from lungrisk.scoring.published import PUBLISHED
 
@@ -162,14 +163,10 @@ def _columns(
     file: PatientFile, names: list[str], categories: set[str], unused: dict[str, str]
 ) -> Iterator[tuple[Feature, np.ndarray, np.ndarray]]:
     """Each usable feature, with its values and its rows that were not understood."""
-    offered = candidates(file)
+    offered, answers = candidates(file), with_implied_zeros(file.answers)
     for name in names:
         if (header := offered[name]) is None:
-            yield (
-                QUESTIONS[name],
-                file.answers[name],
-                file.has_bad_cell([name]),
-            )
+            yield QUESTIONS[name], answers[name], file.has_bad_cell([name])
             continue
         try:
             feature = feature_of(name, header, file.sheet.cells[header], name in categories)

@@ -21,6 +21,21 @@ class History(NamedTuple):
     years_quit: np.ndarray
 
 
+def with_implied_zeros(answers: Answers) -> Answers:
+    """Return the answers with a zero for each blank that can only be zero.
+
+    A never-smoker has no pack-years, and a current smoker has no years since quitting. One file writes 0 for
+    these and another leaves them blank. A fitted model would take the blank for a typical smoker's amount.
+    """
+    never, current = answers.get("ever_smoked", np.nan) == 0, answers.get("smoking", np.nan) == 1
+    is_zero = dict.fromkeys(FIGURES, never) | {"years_quit": current}
+    return answers | {
+        name: np.where(rows & np.isnan(answers[name]), 0, answers[name])
+        for name, rows in is_zero.items()
+        if name in answers
+    }
+
+
 def history(answers: Answers) -> History:
     per_day, years, stated = (answers[name].astype(float) for name in FIGURES)
     years_quit = np.where(answers["smoking"] == 1, 0, answers["years_quit"])

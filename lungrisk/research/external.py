@@ -182,7 +182,8 @@ def validate(bundle: Bundle, file: PatientFile, request: Request | None = None) 
     if is_table and isinstance(bundle, TableBundle) and bundle.cohort.is_survey:
         repeats = file.sheet.cells.index[rows][bundle.model.repeats(bundle.model.matrix(answers))].to_numpy()
         notes.append(_repeats_note(repeats, len(y)))
-    own = Cohort(np.column_stack([answers[name] for name in bundle.model.names]), y, bundle.model.features)
+    inputs = bundle.model.completed(answers)
+    own = Cohort(np.column_stack([inputs[name] for name in bundle.model.names]), y, bundle.model.features)
 
     def auc(model: str) -> float | None:
         return (

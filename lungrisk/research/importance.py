@@ -15,7 +15,7 @@ from lungrisk.learning.models import MODELS, Model
 from lungrisk.learning.validation import Predictor, Validation, prepare
 from lungrisk.patients.cohort import Cohort
 from lungrisk.progress import Progress
-from lungrisk.scoring.published import with_log_odds
+from lungrisk.scoring.published import PUBLISHED, with_log_odds
 
 #: A cohort of `_MANY_ROWS` is shuffled once. Of each outcome in each fold, `_MOST_SHUFFLED` rows are.
 _SHUFFLES, _MANY_ROWS, _MOST_SHUFFLED = 10, 1000, 250
@@ -48,7 +48,7 @@ def permutation(validation: Validation, model: Model, cohort: Cohort) -> pd.Data
 
 def _with_published(predictor: Predictor, cohort: Cohort, X: np.ndarray) -> np.ndarray:
     """A published member sees the shuffled feature too."""
-    return predictor(with_log_odds(X, cohort.names, cohort.published))
+    return predictor(with_log_odds(X, cohort.names, (PUBLISHED[name] for name in cohort.published)))
 
 
 def model_free(cohort: Cohort, seed: int, progress: Progress) -> pd.DataFrame:

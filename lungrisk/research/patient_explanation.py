@@ -11,7 +11,7 @@ from lungrisk.patients.cohort import Cohort
 from lungrisk.progress import Progress, part, silent
 from lungrisk.research.protocols import problem_for, validation_for
 from lungrisk.research.run import Run
-from lungrisk.scoring.published import with_log_odds
+from lungrisk.scoring.published import PUBLISHED, with_log_odds
 
 _BACKGROUND_ROWS = 100
 
@@ -39,7 +39,7 @@ def explain_patient(
         raise LungRiskError(str(error)) from None
 
     def points(X: np.ndarray) -> np.ndarray:
-        return 100 * predictor(with_log_odds(X, cohort.names, cohort.published))
+        return 100 * predictor(with_log_odds(X, cohort.names, (PUBLISHED[name] for name in cohort.published)))
 
     progress(0.5, "Sampling around the patient")
     training, seed = cohort.X[problem.training(outer)], run.settings.seed

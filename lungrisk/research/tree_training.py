@@ -31,7 +31,7 @@ MOST_PROTOTYPES = 100
 #: Each prototype stands for at least this many patients.
 FEWEST_A_PROTOTYPE = 10
 _BASELINES = ("lr", "trees_lr", "prevalence")
-_FORMAT = 2
+_FORMAT = 3
 
 
 class Trained(NamedTuple):

@@ -17,6 +17,7 @@ from lungrisk.patients.schema import Feature, Schema
 from lungrisk.patients.survey import stored_cohort
 from lungrisk.prose import sentence, spoken
 from lungrisk.scoring.model import ExplainedModel
+from lungrisk.scoring.published import FORMAT_2_MEMBERS, PUBLISHED
 from lungrisk.scoring.table.model import TableModel
 from lungrisk.scoring.trees.ensemble import Ensemble
 from lungrisk.scoring.trees.lime import Bin
@@ -124,7 +125,7 @@ class TableBundle(Bundle):
 
 
 class TreeBundle(Bundle):
-    """Format 2: a tree stack and tables of figures. It holds no patient's row."""
+    """Formats 2 and 3: a tree stack and tables of figures. It holds no patient's row."""
 
     model: TreeStack
 
@@ -134,7 +135,13 @@ class TreeBundle(Bundle):
         features = [Feature.from_json(stored) for stored in meta["features"]]
         bins = [[Bin(*part) for part in parts] for parts in meta["bins"]]
         background = archive.arrays["background"]
-        self.model = TreeStack(features, meta["published"], ensemble, background, bins, meta["threshold"])
+        # A stack must be given its inputs as they were when it was trained.
+        is_format_2 = archive.format == 2
+        formulas = FORMAT_2_MEMBERS if is_format_2 else PUBLISHED
+        published = [formulas[name] for name in meta["published"]]
+        self.model = TreeStack(
+            features, published, ensemble, background, bins, meta["threshold"], implies_zeros=not is_format_2
+        )
         if not len(self.model.inputs) == len(bins) == len(ensemble.knots) == background.shape[1]:
             raise ValueError("the arrays are not those of the schema")
         self.people, self.cases, self.noun = meta["people"], meta["cases"], "cohort"

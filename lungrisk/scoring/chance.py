@@ -4,6 +4,9 @@ odds = baseline x smoking x COPD x the strongest symptom's ratio x the square ro
 
 Symptoms come together, so their ratios in full would overstate. The low end of the range counts only the
 strongest, and the high end counts all in full.
+
+A former smoker starts from a current smoker's ratio, and loses half of its excess over 1 every `HALF_LIFE` years.
+For example, a ratio of 8.1 is 7.6 a year after quitting, and 4.5 after ten years.
 """
 
 from typing import NamedTuple
@@ -41,7 +44,7 @@ RATIOS = {
     "swallowing_difficulty": Ratio(2.5, 1.5, BARCLAY),
     "copd": Ratio(1.8, 1.5, QRESEARCH),
 }
-#: From the lowest to the highest.
+#: From the lowest to the highest. "Former smoker" is for one whose years since quitting are unknown.
 SMOKING = {
     "Never smoked": Ratio(1, 1, ""),
     "Former smoker": Ratio(3.1, 2.7, f"{QRESEARCH}, scaled"),
@@ -51,7 +54,10 @@ SMOKING = {
     "Smokes 20 or more a day": Ratio(9.9, 8.1, f"{QRESEARCH}, scaled"),
 }
 _NEVER, _FORMER, _EVER, _LIGHT, _MODERATE, _HEAVY = range(len(SMOKING))
-_LOG_SMOKING = np.log([ratio[:2] for ratio in SMOKING.values()]).T
+#: Shape (sexes, levels).
+_SMOKING_RATIOS = np.array([(ratio.women, ratio.men) for ratio in SMOKING.values()]).T
+#: The years in which a former smoker's excess risk halves (Fry and colleagues, 2013).
+HALF_LIFE = 9.93
 
 
 class Chance(NamedTuple):
@@ -62,24 +68,44 @@ class Chance(NamedTuple):
     high: np.ndarray
 
 
-def _smoking_levels(answers: Answers) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Positions in `SMOKING`: the lowest that the answers allow, the one assumed, and the highest."""
-    per_day = history(answers).cigarettes_per_day
-    amount, unknown = _LIGHT + (per_day >= 10) + (per_day >= 20), np.isnan(per_day)
+class _Smoking(NamedTuple):
+    """What each patient's answers say of their smoking."""
+
+    #: Shape (3, patients). Positions in `SMOKING`: the lowest that the answers allow, the one assumed, and the highest.
+    levels: np.ndarray
+    #: Zero for a current smoker, and where the years are unknown.
+    years_quit: np.ndarray
+
+    def ratios(self, male: int) -> np.ndarray:
+        """Return the ratio of each of the `levels`, after the years since quitting."""
+        excess = _SMOKING_RATIOS[male].take(self.levels) - 1
+        return 1 + excess * 0.5 ** (self.years_quit / HALF_LIFE)
+
+
+def _smoking(answers: Answers) -> _Smoking:
+    smoked = history(answers)
     never, ever = answers["ever_smoked"] == 0, answers["ever_smoked"] == 1
-    current, not_now = answers["smoking"] == 1, answers["smoking"] == 0
-    return (
-        np.select([current, ever], [amount, _FORMER], _NEVER),
-        np.select([never, not_now, current], [_NEVER, _FORMER, np.where(unknown, _MODERATE, amount)], _EVER),
-        np.select([never, not_now, unknown], [_NEVER, _FORMER, _HEAVY], amount),
-    )
+    # The amount counts for a current smoker, and for a former one whose years since quitting are known.
+    # A zero alone shows nothing: some files write it for a never-smoker.
+    has_smoked = ever | (answers["smoking"] == 1) | (smoked.years_quit > 0)
+    amount_counts = has_smoked & ~np.isnan(smoked.years_quit)
+    no_amount = np.isnan(smoked.cigarettes_per_day)
+    amount = _LIGHT + (smoked.cigarettes_per_day >= 10) + (smoked.cigarettes_per_day >= 20)
+
+    lowest = np.where(ever, np.where(amount_counts, amount, _FORMER), _NEVER)
+    without_amount = np.where(answers["smoking"] == 0, _FORMER, _EVER)
+    assumed = np.where(amount_counts, np.where(no_amount, _MODERATE, amount), without_amount)
+    # Someone who quit at an unknown time may have quit yesterday.
+    highest = np.where(no_amount, _HEAVY, amount)
+    levels = np.where(never, _NEVER, [lowest, assumed, highest])
+    return _Smoking(levels, np.where(amount_counts, smoked.years_quit, 0))
 
 
 def _log_baseline(age: np.ndarray, male: int) -> np.ndarray:
     return np.interp(age, AGES, np.log(np.divide(BASELINE[male], 100_000)))
 
 
-def _log_odds(answers: Answers, smoking: tuple[np.ndarray, ...], male: int) -> np.ndarray:
+def _log_odds(answers: Answers, smoking: _Smoking, male: int) -> np.ndarray:
     """Low, estimate and high (3, patients), were every patient of this sex."""
     common = _log_baseline(answers["age"], male) + np.log(RATIOS["copd"][male]) * (answers["copd"] == 1)
     strongest, total = np.zeros((2, len(common)))
@@ -87,12 +113,12 @@ def _log_odds(answers: Answers, smoking: tuple[np.ndarray, ...], male: int) -> n
         term = np.log(RATIOS[name][male]) * (answers[name] == 1)
         np.maximum(strongest, term, out=strongest)
         total += term
-    return common + _LOG_SMOKING[male].take(smoking) + [strongest, (strongest + total) / 2, total]
+    return common + np.log(smoking.ratios(male)) + [strongest, (strongest + total) / 2, total]
 
 
 def chance(answers: Answers) -> Chance:
     """The formula for every patient with an age, whether or not it should be shown to them."""
-    smoking = _smoking_levels(answers)
+    smoking = _smoking(answers)
     as_woman, as_man = (_log_odds(answers, smoking, male) for male in (0, 1))
     as_woman[:, answers["sex"] == 1] = as_man[:, answers["sex"] == 0] = np.nan
     # An unknown sex takes the higher estimate, and its range covers both.
@@ -105,7 +131,7 @@ class Breakdown(NamedTuple):
 
     male: int
     baseline: float
-    #: A key of `SMOKING`, and its multiplier.
+    #: The smoking history in words, and its multiplier.
     smoking: tuple[str, float]
     #: By field, for the symptoms and COPD answered yes.
     multipliers: dict[str, float]
@@ -113,14 +139,17 @@ class Breakdown(NamedTuple):
 
 def breakdown(answers: Answers) -> Breakdown:
     """For the first patient in `answers`."""
-    levels, sex = _smoking_levels(answers), answers["sex"][0]
-    male = max((0, 1), key=lambda s: _log_odds(answers, levels, s)[1, 0]) if np.isnan(sex) else int(sex)
+    smoking, sex = _smoking(answers), answers["sex"][0]
+    male = max((0, 1), key=lambda s: _log_odds(answers, smoking, s)[1, 0]) if np.isnan(sex) else int(sex)
     ratios = {name: float(ratio[male]) for name, ratio in RATIOS.items() if answers[name][0] == 1}
     symptoms = sorted(ratios.keys() - {"copd"}, key=lambda name: (-ratios[name], name))
-    smoking = list(SMOKING)[levels[1][0]]
+    level = smoking.levels[1, 0]
+    habit = list(SMOKING)[level]
+    if level >= _LIGHT and answers["smoking"][0] != 1:
+        habit = f"Quit {smoking.years_quit[0]:g} years ago"
     return Breakdown(
         male,
         float(np.exp(_log_baseline(answers["age"], male)[0])),
-        (smoking, float(SMOKING[smoking][male])),
+        (habit, float(smoking.ratios(male)[1, 0])),
         ratios | {name: ratios[name] ** 0.5 for name in symptoms[1:]},
     )

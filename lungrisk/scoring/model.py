@@ -57,6 +57,10 @@ class ExplainedModel(RiskModel):
     #: What an explanation has a value for: the features, and then any published model among its members.
     inputs: tuple[Feature, ...]
 
+    def completed(self, answers: Answers) -> Answers:
+        """Return the answers with any blank filled in that the model takes from the other answers."""
+        return answers
+
     @abstractmethod
     def matrix(self, answers: Answers) -> np.ndarray: ...
 

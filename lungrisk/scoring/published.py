@@ -1,7 +1,7 @@
 """The published formulas as risk models, to validate or to join a site's stack."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -51,13 +51,26 @@ _OLDEST_RISING = 80
 _SMOKING = ("smoking", "ever_smoked")
 
 
+def _without(answers: Answers, name: str) -> Answers:
+    """Return the answers with this one unknown."""
+    return answers | {name: np.full(len(answers[name]), np.nan)}
+
+
+def _rising_chance(answers: Answers) -> np.ndarray:
+    """Return the chance, held level from the age at which it would begin to fall."""
+    return chance(answers | {"age": np.minimum(answers["age"], _OLDEST_RISING)}).estimate
+
+
+# A member is not given pack-years. With those fixed, more years smoked would mean fewer cigarettes a day,
+# and could lower the risk.
+def _chance_as_member(answers: Answers) -> np.ndarray:
+    return _rising_chance(_without(answers, "pack_years"))
+
+
 def _plco_as_member(answers: Answers) -> np.ndarray:
-    """It is not given pack-years: with those fixed, more years would mean fewer cigarettes, and could lower it."""
     # A cohort of ever-smokers has no feature that says so.
     ever_smoked = np.nan_to_num(answers["ever_smoked"], nan=1)
-    risk = plco.six_year_risk(
-        answers | {"ever_smoked": ever_smoked, "pack_years": np.full(len(ever_smoked), np.nan)}
-    )
+    risk = plco.six_year_risk(_without(answers, "pack_years") | {"ever_smoked": ever_smoked})
     return np.where(ever_smoked == 0, 0, risk)
 
 
@@ -70,10 +83,10 @@ CHANCE = Formula(
     "The 12-month chance",
     "adults in primary care",
     0.03,
-    _features("age", "sex", *_SMOKING, "cigarettes_per_day", "copd", *SYMPTOM_FIELDS),
+    _features("age", "sex", *_SMOKING, "cigarettes_per_day", "years_quit", "copd", *SYMPTOM_FIELDS),
     (("age",), _SMOKING, SYMPTOM_FIELDS),
     lambda answers: chance(answers).estimate,
-    lambda answers: chance(answers | {"age": np.minimum(answers["age"], _OLDEST_RISING)}).estimate,
+    _chance_as_member,
 )
 PLCO = Formula(
     "plco",
@@ -96,9 +109,13 @@ BROCK = Formula(
     lambda answers: brock.risk(answers).value,
 )
 PUBLISHED = {formula.name: formula for formula in (CHANCE, PLCO, BROCK)}
+#: The members that a stack in archive format 2 was trained with. Its chance gives every former smoker one ratio.
+FORMAT_2_MEMBERS = PUBLISHED | {
+    CHANCE.name: replace(CHANCE, as_member=lambda answers: _rising_chance(_without(answers, "years_quit")))
+}
 
 
-def with_log_odds(X: np.ndarray, fields: Sequence[str], formulas: Iterable[str]) -> np.ndarray:
-    """Rows of these fields, followed by each named formula's log-odds as a stack's member."""
+def with_log_odds(X: np.ndarray, fields: Sequence[str], formulas: Iterable[Formula]) -> np.ndarray:
+    """Rows of these fields, followed by each formula's log-odds as a stack's member."""
     answers = dict(zip(fields, X.T, strict=True))
-    return np.column_stack([X, *(PUBLISHED[name].log_odds(answers) for name in formulas)])
+    return np.column_stack([X, *(formula.log_odds(answers) for formula in formulas)])

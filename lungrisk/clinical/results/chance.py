@@ -56,7 +56,7 @@ class ChanceModel(Model):
             "Withheld: with a nodule it would falsely reassure.": a["nodule"] == 1,
             f"There is no figure under {ADULT}.": a["age"] < ADULT,
             "Withheld: an answer that it needs was not understood.": self.patients.doubtful(_NEEDED)
-            | (amount_in_doubt & (a["smoking"] != 0)),
+            | ((amount_in_doubt | self.patients.doubtful(["years_quit"])) & (a["ever_smoked"] != 0)),
         }
 
     @cached_property

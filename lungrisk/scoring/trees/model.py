@@ -9,8 +9,9 @@ import numpy as np
 
 from lungrisk.patients.answers import Answers
 from lungrisk.patients.schema import OTHER, Feature
+from lungrisk.patients.smoking import with_implied_zeros
 from lungrisk.scoring.model import ExplainedModel, Span
-from lungrisk.scoring.published import PUBLISHED, with_log_odds
+from lungrisk.scoring.published import Formula, with_log_odds
 from lungrisk.scoring.trees.ensemble import Ensemble
 from lungrisk.scoring.trees.lime import Bin, Lime
 from lungrisk.scoring.trees.shapley import Shapley
@@ -26,13 +27,16 @@ class TreeStack(ExplainedModel):
     def __init__(
         self,
         features: Sequence[Feature],
-        published: Sequence[str],
+        published: Sequence[Formula],
         ensemble: Ensemble,
         background: np.ndarray,
         bins: Sequence[Sequence[Bin]],
         threshold: float,
+        implies_zeros: bool,
     ) -> None:
-        self.features, self.published = tuple(features), [PUBLISHED[name] for name in published]
+        """`implies_zeros` says whether it was trained on answers from `with_implied_zeros`."""
+        self.features, self.published = tuple(features), list(published)
+        self._implies_zeros = implies_zeros
         self.inputs = (*self.features, *(formula.as_input for formula in self.published))
         self.ensemble, self.background, self.bins, self.threshold = ensemble, background, bins, threshold
 
@@ -44,11 +48,15 @@ class TreeStack(ExplainedModel):
     def _lime(self) -> Lime:
         return Lime(self.ensemble, self.bins)
 
+    def completed(self, answers: Answers) -> Answers:
+        return with_implied_zeros(answers) if self._implies_zeros else answers
+
     def matrix(self, answers: Answers) -> np.ndarray:
+        answers = self.completed(answers)
         return self._with_published(np.column_stack([answers[name] for name in self.names]).astype(float))
 
     def _with_published(self, X: np.ndarray) -> np.ndarray:
-        return with_log_odds(X, self.names, (formula.name for formula in self.published))
+        return with_log_odds(X, self.names, self.published)
 
     def covers(self, answers: Answers) -> np.ndarray:
         return np.logical_or.reduce([~np.isnan(answers[name]) for name in self.names])
@@ -135,6 +143,7 @@ class TreeStack(ExplainedModel):
         return remarks
 
     def misfits(self, answers: Answers) -> list[str]:
+        answers = self.completed(answers)
         found = [
             f"In {rows.sum():,} rows: {text}" for text, rows in self.unfamiliar(answers).items() if rows.any()
         ]

@@ -12,7 +12,7 @@ from lungrisk.patients.questions import LABELS
 from lungrisk.patients.values import listed
 from lungrisk.research.card import CardTables
 from lungrisk.scoring.bundle import Bundle, load_bundle
-from lungrisk.scoring.chance import AGES, BARCLAY, BASELINE, HAMILTON, QRESEARCH, RATIOS, SMOKING
+from lungrisk.scoring.chance import AGES, BARCLAY, BASELINE, HALF_LIFE, HAMILTON, QRESEARCH, RATIOS, SMOKING
 from lungrisk.ui import charts
 
 _SOURCES = {
@@ -21,6 +21,7 @@ _SOURCES = {
     QRESEARCH: "British Journal of General Practice, PMC3207089. Its haemoptysis ratio sets the level without "
     "symptoms, which is the least certain part. Its smoking ratios are scaled to average Barclay's.",
     HAMILTON: "Thorax 60:1059. An unadjusted likelihood ratio, read from secondary sources.",
+    "Fry 2013": "Regulatory Toxicology and Pharmacology. It gives the half-life of a former smoker’s excess risk.",
 }
 #: From Barclay and colleagues' published results: symptom, sex, age, ever smoked, and the chance within 12 months.
 _PUBLISHED = (
@@ -60,7 +61,8 @@ def show(bundle: Bundle) -> None:
     _table(
         "What multiplies the odds",
         "Symptoms come together, so the strongest counts in full and each other by its square root. The range runs "
-        "from the strongest alone to all in full.",
+        "from the strongest alone to all in full. “Former smoker” is for unknown years since quitting. Where "
+        f"they are known, a current smoker’s ratio loses half of its excess over 1 every {HALF_LIFE} years.",
         pd.DataFrame({"answer": label} | ratio._asdict() for label, ratio in ratios.items() if ratio.source),
         "chance_ratios",
         digits=1,
