@@ -34,6 +34,11 @@ def session(browser, command, env):
     return launch, click
 
 
+def in_words(answers):
+    found = assess(answers)
+    return found.plan.notes, [result.bars for result in found.results]
+
+
 def run(folder):
     stack, explainer = textbook.fitted_stack(), textbook.lime_explainer()
     rows = random_rows(1000, seed=11)
@@ -41,7 +46,7 @@ def run(folder):
     for size, patients in [("all answered", rows), ("a third unknown", random_rows(1000, 12, 1 / 3))]:
         ours = timed(lambda answers: assess(answers).lime, map(as_answers, patients))
         report("`assess` with LIME", "Python", size, Cost(ours.seconds), baseline)
-    ours = timed(lambda answers: assess(answers).results, list(EXAMPLES.values()) * 20)
+    ours = timed(in_words, list(EXAMPLES.values()) * 20)
     report("Every result in words, with LIME's fit", "Python", "1 patient", Cost(ours.seconds), baseline)
 
     (folder / "stack.pickle").write_bytes(pickle.dumps(stack))

@@ -13,6 +13,11 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def uncapitalised(text: str) -> str:
+    """Return the text without its opening capital, unless it opens with an abbreviation such as "CT"."""
+    return text if text[:2].isupper() else text[:1].lower() + text[1:]
+
+
 def unmarked(text: str) -> str:
     """One of our own sentences, without its Markdown."""
     return text.replace("**", "")

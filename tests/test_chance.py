@@ -56,8 +56,7 @@ def test_the_chance_ranks_the_two_patients_whom_the_score_ranks_backwards():
     man, woman = assess(EXAMPLES["Smoker with red flags"]), assess(EXAMPLES["Young never-smoker"])
     assert (man.chance_text, woman.chance_text) == ("over 30 in 100", "under 1 in 1,000")
     assert man.score < woman.score
-    assert [result.name for result in man.results] == ["chance", "score", "screening"]
-    assert "cigarettes a day, haemoptysis, weight loss" in man.results[1].notes[0]
+    assert [result.name for result in man.standing] == ["chance", "screening"]
 
 
 # Barclay and colleagues, BMJ Oncology 2024, doi 10.1136/bmjonc-2024-000500: the risk within 12 months.
@@ -137,29 +136,36 @@ def test_it_is_at_least_while_a_symptom_is_unanswered_or_a_finding_is_not_in_it(
     base = patient("M", 65, smokes(15), "chest_pain")
     for name, answer, named in [
         ("fatigue", None, "fatigue"),
-        *((name, True, "Not in it") for name in LEFT_OUT),
+        *((name, True, "leaves out") for name in LEFT_OUT),
     ]:
         result = shown(base | {name: answer})
         assert result.figures[0].text == "at least 2 in 100" and named in result.notes[0]
         assert "Below" not in result.verdicts[0]
-    assert assess(patient("F", 30, smokes(20), "haemoptysis") | {"fatigue": None}).chance_text.startswith(
-        "at least"
-    )
+    young = patient("F", 30, smokes(20), "haemoptysis")
+    assert [assess(young | {"fatigue": answer}).chance_text for answer in (False, None)] == [
+        "at most 5 in 1,000",
+        "about 5 in 1,000, but could be higher",
+    ]
     assert assess({"age": 45} | NEVER).chance_text == "under 1 in 1,000, but could be higher"
 
 
 def test_an_xray_leaves_it_as_it_was_or_withholds_it():
     base = patient("M", 65, smokes(15), "chest_pain")
     assert ends(base | {"normal_xray": True}) == ends(base)
-    assert "before the normal X-ray" in shown(base | {"normal_xray": True}).notes[-1]
+    assert "before the normal X-ray" in shown(base | {"normal_xray": True}).caveat
     assert ends(base | {"suspicious_xray": True}) == (None,) * 3
     assert shown(base | {"suspicious_xray": True}).figures == []
 
 
 def test_screening_takes_its_place_only_for_a_smoker_with_no_symptom_and_no_action():
-    assert shown(patient("M", 65, FORMER)) is None
-    assert shown({"age": 75} | FORMER) and shown(patient("M", 39, FORMER, "finger_clubbing"))
-    assert shown(patient("M", 65, FORMER, "finger_clubbing")) and shown(patient("M", 65, NEVER))
+    heavy = FORMER | {"pack_years": 20}
+    assert "Screening" in shown(patient("M", 65, heavy)).set_aside
+    for answers in (
+        {"age": 75} | FORMER,
+        patient("M", 39, heavy, "finger_clubbing"),
+        patient("M", 65, NEVER),
+    ):
+        assert not shown(answers).set_aside
 
 
 def test_it_is_not_called_below_the_threshold_while_unanswered_copd_could_reach_it():
@@ -169,10 +175,10 @@ def test_it_is_not_called_below_the_threshold_while_unanswered_copd_could_reach_
     )
 
 
-def test_a_bound_is_rounded_outwards():
+def test_it_is_not_called_at_least_a_number_that_it_was_rounded_up_to():
     assert (
         assess(patient("F", 72, FORMER, "copd", "shortness_of_breath", "asbestos")).chance_text
-        == "at least 1 in 100"
+        == "about 2 in 100, but could be higher"
     )
 
 

@@ -100,4 +100,4 @@ def test_what_if_is_the_score_of_the_changed_patient():
     ("age", "label"), [(57, "57 or under"), (58, "58 to 62"), (69, "63 to 69"), (70, "70 or over")]
 )
 def test_the_age_bar_names_its_bin(age, label):
-    assert [bar.label for bar in assess({"age": age}).results[1].bars.bars] == [f"Age: {label}"]
+    assert [bar.label for bar in assess({"age": age}).results[-1].bars.bars] == [f"Age: {label}"]

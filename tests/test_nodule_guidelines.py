@@ -99,7 +99,7 @@ def test_pet_is_offered_for_a_solid_part_from_8_and_spiculation_is_pointed_out()
 )
 def test_fleischner(kind, count, mm, words):
     found = nodule(kind, mm, setting="incidental", nodule_count=count).nodule
-    assert found.next_step.startswith(f"{FLEISCHNER}: {words}") and found.lung_rads is None
+    assert f"{FLEISCHNER}: {words}" in found.next_step and found.lung_rads is None
 
 
 @pytest.mark.parametrize(
@@ -107,10 +107,10 @@ def test_fleischner(kind, count, mm, words):
     [
         ({"age": 34}, "under 35"),
         ({"personal_cancer": "yes"}, "has had cancer"),
-        ({"nodule_change": "new"}, "is new. Refer"),
-        ({"nodule_change": "growing", "age": 30}, "is growing. Refer"),
+        ({"nodule_change": "new"}, "is new. LungRisk’s own rule: refer"),
+        ({"nodule_change": "growing", "age": 30}, "is growing. LungRisk’s own rule: refer"),
         ({"nodule_change": "stable"}, "repeat scan"),
-        ({"nodule_mm": 30.1}, "a mass. Refer"),
+        ({"nodule_mm": 30.1}, "a mass. LungRisk’s own rule: refer"),
     ],
 )
 def test_fleischner_says_why_it_does_not_apply(answers, reason):
@@ -127,8 +127,11 @@ _NO_FACTOR = dict.fromkeys(
     ("kind", "mm", "others", "words"),
     [
         ("S", 4.9, {}, ": Discharge"),
-        ("S", 4.9, {"personal_cancer": "yes"}, "Do not discharge"),
-        ("S", 4, {"nodule_change": "new"}, "specialist"),
+        ("S", 4.9, {"personal_cancer": "yes"}, "do not discharge"),
+        ("S", 4, {"nodule_change": "new"}, "no schedule for a new nodule"),
+        ("S", 6, {"nodule_change": "new"}, ": CT at 3 and 12"),
+        ("S", 6, {"nodule_change": "growing"}, ": Work it up"),
+        ("G", 6, {"nodule_change": "denser"}, ": Discuss resection"),
         ("S", 5, {}, ": CT at 12 months"),
         ("S", 5.9, {}, ": CT at 12 months"),
         ("S", 6, {}, ": CT at 3 and 12"),
@@ -171,11 +174,12 @@ def test_a_step_that_is_given_holds_however_the_blanks_are_filled():
     }
     settled = 0
     for setting, mm, blank in itertools.product(["screening", "incidental"], [3, 5, 7, 9, 16, 35], options):
-        if step := nodule("S", mm, setting=setting, **{blank: None}).advice.nodule.step:
+        if step := nodule("S", mm, setting=setting, **{blank: None}).plan.nodule.leading[0].step:
             settled += 1
             for answer in options[blank]:
                 assert (
-                    nodule("S", mm, setting=setting, **{blank: answer}).advice.nodule.step.text == step.text
+                    nodule("S", mm, setting=setting, **{blank: answer}).plan.nodule.leading[0].step.text
+                    == step.text
                 )
     assert settled >= 10
 
@@ -188,11 +192,13 @@ def test_without_its_setting_both_guidelines_are_given():
     )
 
 
-def test_a_stronger_action_stands_beside_the_nodules_step():
+def test_a_referral_replaces_the_nodules_step():
     found = nodule("S", 4, haemoptysis="yes")
     assert found.action == "refer"
-    assert found.advice.headline == "Refer on the suspected cancer pathway. Nodule: screening CT in 12 months"
-    assert "haemoptysis" in found.results[0].verdicts[0]
+    assert [step.what for step in (*found.plan, *found.plan.replaced)] == [
+        "Refer on the suspected cancer pathway",
+        "Nodule: screening CT in 12 months",
+    ]
 
 
 @pytest.mark.parametrize(

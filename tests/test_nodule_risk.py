@@ -130,7 +130,7 @@ def test_a_nodule_replaces_the_chance_and_screening():
         None,
         None,
     )
-    assert [result.name for result in found.results] == ["nodule", "score"]
+    assert [result.name for result in found.standing if result.figures] == ["nodule_stack", "brock"]
     assert assess(EXAMPLES["Well smoker"]).nodule is None
 
 
@@ -147,9 +147,12 @@ def test_a_nodule_replaces_the_chance_and_screening():
     ],
 )
 def test_brock_leads_outside_the_trial(answers, leads):
-    result = assess(SCREENED | {"years_smoked": None} | answers).results[0]
-    assert result.figures[0].label.startswith("Brock" if leads else "Stacking") and len(result.figures) == 2
-    assert ("not built for this age" in " ".join(result.notes)) == (answers.get("age") in (49, 80, 81))
+    found = assess(SCREENED | {"years_smoked": None, "nodule_change": "first scan"} | answers)
+    results = {result.name: result for result in found.results_in("Nodule") if not result.set_aside}
+    assert list(results) == (["brock", "nodule_stack"] if leads else ["nodule_stack", "brock"])
+    assert ("not built for this age" in " ".join(results["brock"].notes)) == (
+        answers.get("age") in (49, 80, 81)
+    )
 
 
 def test_a_list_gives_what_assess_does():
@@ -162,12 +165,11 @@ def test_a_list_gives_what_assess_does():
         assert (row.nodule_next_step, row.lung_rads or None, row.action) == (
             found.next_step,
             found.lung_rads,
-            "review",
+            "refer" if row.nodule_urgent == "yes" else "review",
         )
-    ordered = results.iloc[worklist_order(results)].query("action == 'review'")
-    assert ordered["nodule_urgent"].astype(str).is_monotonic_decreasing
-    for _, rows in ordered.groupby("nodule_urgent"):
-        assert rows[["nodule_risk", "nodule_brock"]].max(axis=1).is_monotonic_decreasing
+    for _, rows in results.iloc[worklist_order(results)].groupby("action"):
+        figures = [getattr(row, row.leading_figure, np.inf) for row in rows.itertuples()]
+        assert figures == sorted(figures, reverse=True)
 
 
 def test_a_list_is_read_as_radiologists_write():
@@ -190,10 +192,12 @@ def test_a_list_is_read_as_radiologists_write():
         ("nodule_mm,nodule_type,nodule_change", "0,none,baseline", "none"),
         ("nodule,nodule_mm", "no,approx 25mm", "check"),
         ("cough,Finding", "no,RUL lesion", "check"),
-        ("nodule_size,unit", "2.5,cm", "review"),
+        ("nodule_size,unit", "2.5,cm", "check"),
         ("nodule", "yes", "review"),
-        ("nodule_mm", "1.2", "review"),
-        ("nodule_mm,nodule_type", "8,spiky", "review"),
+        ("nodule_mm", "1.2", "check"),
+        ("nodule_mm,nodule_type", "8,spiky", "check"),
+        ("nodule_mm,nodule_change,nodule_count", "4,baseline,lots", "review"),
+        ("nodule_mm,nodule_type", "45,spiky", "refer"),
         ("nodule_mm", "large", "check"),
         ("cough,notes", "no,8 mm nodule in the RUL", "check"),
         ("cough,Nodule volume", "no,300", "check"),
@@ -209,18 +213,13 @@ def test_every_record_carries_the_step_and_the_figures():
     record = Record(found := assess(SCREENED))
     pdfs = [PdfReader(io.BytesIO(make(record))).pages for make in (report, handout)]
     assert list(map(len, pdfs)) == [1, 1]
+    per_100 = round(100 * found.nodule.risk)
     for text in (notes(record), pdfs[0][0].extract_text()):
-        assert (
-            "category 4B" in text
-            and f"{found.nodule.risk:.1%}" in text
-            and f"{found.nodule.brock:.1%}" in text
-        )
+        assert "category 4B" in text and f"bout {per_100} in 100" in text
     plain = " ".join(pdfs[1][0].extract_text().split())
-    assert "called a nodule" in plain and f"about {100 * found.nodule.risk:.0f} in 100" in plain
+    assert "called a nodule" in plain and f"about {per_100} in 100" in plain
     resource = RiskAssessment.model_validate(risk_assessment(record))
-    assert [float(p.probabilityDecimal) for p in resource.prediction] == pytest.approx(
-        [100 * found.nodule.risk, 100 * found.nodule.brock], abs=1e-4
-    )
+    assert [p.probabilityDecimal for p in resource.prediction] == [per_100]
     assert "4B" in resource.mitigation
 
 

@@ -34,7 +34,7 @@ def texts_of_every_tab(page, **state):
 def test_every_tab_runs(page):
     app = opened(page)
     if page == "patient":
-        next(button for button in app.button if button.label == "Well smoker").click().run()
+        next(button for button in app.button if button.label == "Smoker with a cough").click().run()
     for tab in [tab.label for tab in app.tabs] or [None]:
         app.session_state[f"{page}_tab"] = tab
         app.run()

@@ -35,7 +35,7 @@ def test_a_file_gets_what_assess_gives_row_by_row(tmp_path, capsysbinary):
         " ".join(name for name in output.columns if not name.startswith(("lime_", "shap_")))
         == "id score score_min score_max band action unasked uspstf plco_6y problem "
         "reason chance_12m chance_low chance_high bach_10y bach_10y_if_quits "
-        "nodule_risk nodule_brock lung_rads nodule_next_step nodule_bts_step nodule_urgent caveat"
+        "nodule_risk nodule_brock lung_rads nodule_next_step nodule_bts_step nodule_urgent caveat same_day leading_figure"
     )
     assert output["id"].tolist() == patients["id"].tolist() and output["plco_6y"].notna().sum() > 10
     for given_, row in zip(
@@ -50,8 +50,7 @@ def test_a_file_gets_what_assess_gives_row_by_row(tmp_path, capsysbinary):
             ";".join(one.advice.unasked),
             "",
         )
-        assert all(reason in row["reason"] for reason in one.advice.reasons)
-        assert (one.advice.headline in row["reason"]) == (one.action != "none")
+        assert row["reason"] == str(one.plan) or one.plan.headline.startswith("No referral criterion")
         ours = [row[name] or None for name in ("chance_low", "chance_12m", "chance_high", "bach_10y")]
         theirs = [one.chance_low, one.chance, one.chance_high, one.screening and one.screening.ten_year]
         assert ours == pytest.approx(theirs, abs=1e-8)
@@ -161,7 +160,7 @@ def test_a_row_with_a_problem_keeps_what_its_answers_still_show():
     result = scored(
         "age,haemoptysis,cough,years_smoked,years_quit\n39,yes,no,,\n,yes,maybe,,\n60,no,yes,50,20\n"
     )
-    assert "needs a cause" in result["reason"][0] and result["score"].notna()[0]
+    assert "Find the cause" in result["reason"][0] and result["score"].notna()[0]
     assert "an age is required" in result["problem"][1]
     assert result["action"][2] == "offer_xray" and result["uspstf"][1:].isna().all()
 

@@ -18,11 +18,13 @@ def oracle(age, yes):
     symptoms, normal = len(yes & set(LISTED)), "normal_xray" in yes
     offer = age >= 40 and (symptoms >= 2 or (symptoms and yes & {"ever_smoked", "asbestos"}))
     consider = age >= 40 and yes & set(SIGNS)
-    if yes & {"suspicious_xray", "swallowing_difficulty"} or (age >= 40 and "haemoptysis" in yes):
+    if yes & {"suspicious_xray", "swallowing_difficulty"} or (age < 18 and "lymphadenopathy" in yes):
+        return 5
+    if "haemoptysis" in yes and (age >= 40 or yes & {"chest_pain", "shortness_of_breath"}):
         return 5
     if offer and not normal:
         return 4
-    if "appetite_loss" in yes or (age >= 60 and "weight_loss" in yes):
+    if yes & {"appetite_loss", "lymphadenopathy"} or (age >= 60 and "weight_loss" in yes):
         return 3
     if consider and not normal:
         return 2
@@ -40,7 +42,7 @@ def test_every_single_answer_and_pair_at_each_age_boundary(age, xray):
     for yes in itertools.combinations_with_replacement(answers, 2):
         result = advice(age, *yes, *xray)
         assert result.action == ORDER[oracle(age, {*yes, *xray})], yes
-        assert [met.action for met in result.criteria[:1]] == [result.action] * (result.action != "none")
+        assert result[0].action == result.action and bool(result.criteria) == (result.action != "none")
 
 
 @given(
@@ -61,15 +63,16 @@ def test_every_criterion_met_is_shown_with_its_own_number_and_answers():
     met = advice(
         60, "haemoptysis", "coughing", "weight_loss", "smoking", "asbestos", "finger_clubbing"
     ).criteria
-    assert [(m.number, m.fields) for m in met] == [
+    assert [(m.number, list(m.fields)) for m in met] == [
         ("1.1.1", ["haemoptysis"]),
+        ("1.1.2", ["coughing", "weight_loss"]),
         ("1.1.2", ["coughing", "weight_loss", "ever_smoked"]),
         ("1.1.5", ["coughing", "weight_loss", "asbestos"]),
-        ("Non-site-specific symptoms", ["weight_loss"]),
+        ("1.13.2", ["weight_loss"]),
         ("1.1.3", ["finger_clubbing"]),
         ("1.1.6", ["finger_clubbing"]),
     ]
-    assert ["unexplained" in m.reason for m in met] == [True] * 4 + [False] * 2
+    assert ["unexplained" in m.reason for m in met] == [True] * 5 + [False] * 2
     assert [m.number for m in advice(60, "thrombocytosis").criteria] == ["1.1.3"]
 
 
@@ -87,7 +90,9 @@ def test_after_a_normal_xray_there_is_a_next_step_and_a_safety_net_and_no_second
 
 
 def test_an_oesophageal_referral_keeps_the_chests_next_step_and_a_suspicious_xray_asks_for_no_other():
-    assert "CT scan" in advice(60, "swallowing_difficulty", "coughing", "chest_pain", "normal_xray").notes[0]
+    assert (
+        "CT scan" in advice(60, "swallowing_difficulty", "coughing", "chest_pain", "normal_xray")[1].notes[0]
+    )
     assert [m.number for m in advice(60, "coughing", "smoking", "suspicious_xray").criteria] == [
         "1.1.1, 1.1.4"
     ]
@@ -99,4 +104,4 @@ def test_haemoptysis_under_40_is_reviewed_and_stays_in_view_beside_a_stronger_ac
 
 
 def test_no_criterion_is_not_reassurance():
-    assert "does not exclude cancer" in advice(39, "coughing").notes[0]
+    assert "does not exclude cancer" in advice(39, "coughing")[0].why

@@ -15,8 +15,8 @@ def screening(**changes):
     return assess(SMOKER | changes).screening
 
 
-def shown(**changes):
-    return next(result for result in assess(SMOKER | changes).results if result.name == "screening")
+def shown(name="screening", **changes):
+    return next(result for result in assess(SMOKER | changes).results if result.name == name)
 
 
 def test_plco_matches_ten_haafs_implementation():
@@ -77,7 +77,7 @@ def test_rounding_never_contradicts_the_verdict():
     for _ in range(30):
         bmi = (low + high) / 2
         low, high = (bmi, high) if screening(bmi=bmi).risk >= 0.0151 else (low, bmi)
-    under, over = (shown(bmi=bmi).figures[0] for bmi in (high + 0.01, low))
+    under, over = (shown("six_year", bmi=bmi).figures[0] for bmi in (high + 0.01, low))
     assert (under.text, under.detail[:5], over.text, over.detail[:7]) == (
         "1.50%",
         "below",
@@ -141,7 +141,7 @@ def test_limits_of_the_model_are_said():
 
 def test_a_never_smoker_gets_a_sentence():
     result = assess({"age": 60, "ever_smoked": False})
-    assert result.screening is None and "never smoked" in result.results[-1].notes[0]
+    assert result.screening is None and "never smoked" in result.results_in("Screening")[0].caveat
 
 
 @pytest.mark.parametrize(

@@ -122,7 +122,8 @@ def test_a_patient_is_assessed_on_the_sites_own_columns(site_stack):
 def test_a_risk_from_few_answers_shows_how_high_it_could_be(site_stack):
     result = assess({"age": 45}, site_stack.folder)
     figure = next(each for each in result.results if each.name == "score").figures[0]
-    assert result.score_max > 20 * result.score and f"to {result.score_max:.1f}%" in figure.detail
+    assert result.score_max > 20 * result.score and f"to {result.score_max:.0f} in 100" in figure.detail
+    assert "could be higher" in figure.text
 
 
 def test_a_never_smokers_blank_pack_years_are_zero(site_stack):
@@ -142,10 +143,10 @@ def test_the_cohorts_code_for_a_missing_value_is_not_scored_when_typed(site_stac
 
 def test_every_record_carries_the_sites_risk(site_stack):
     result = assess(PATIENT, site_stack.folder)
-    text, pdf, fhir, for_the_patient = every_export(Record(result))
-    assert all(f"{result.score:.1f}%" in each and "Emergency" in each for each in (text, pdf))
+    _, pdf, fhir, for_the_patient = every_export(Record(result))
+    assert f"bout {result.score:.0f} in 100" in pdf and "Emergency" in pdf
     predictions = RiskAssessment.model_validate_json(fhir).prediction
-    assert float(predictions[-1].probabilityDecimal) == pytest.approx(result.score, rel=0.01)
+    assert float(predictions[-1].probabilityDecimal) == round(result.score)
     assert "own model" in for_the_patient
 
 

@@ -1,38 +1,39 @@
-"""One patient's assessment: the advice, and a list of model results."""
+"""One patient's assessment: the plan, and a list of model results."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar, cast
 
-from lungrisk.clinical.advice import advise
-from lungrisk.clinical.referral import referrals
+from lungrisk.clinical.plan import Plan
+from lungrisk.clinical.planning import Plans
 from lungrisk.clinical.results import MODELS, ChanceModel, FittedModel, NoduleModel, ScreeningModel
 from lungrisk.clinical.results.nodule import NoduleFigures
 from lungrisk.clinical.results.screening import Screening
-from lungrisk.clinical.results.types import Model, Result
+from lungrisk.clinical.results.types import Model, Result, View
 from lungrisk.errors import LungRiskError
 from lungrisk.patients.answers import Patients, one_patient
 from lungrisk.scoring.bundle import BANDS, Bundle, load_bundle
 from lungrisk.scoring.model import Change
 
 DISCLAIMER = "LungRisk is a research aid, not a validated medical device."
-Kind = TypeVar("Kind", bound=Model)
+SomeModel = TypeVar("SomeModel", bound=Model)
 
 
 class Assessment:
-    """Guideline advice and each model's result, for one patient whose age is known."""
+    """The plan and each model's result, for one patient."""
 
     def __init__(self, patient: Patients, bundle: Bundle) -> None:
         self.bundle = bundle
         #: Every field as a number: 1 for yes and male, NaN for unknown.
         self.answers = patient.first()
-        found = referrals(patient)
-        self.advice = advise(patient, found)
+        self._plans = Plans(patient)
         #: An `Action`, which is also its own text, such as "refer".
-        self.action = self.advice.action
-        self._models = {kind: kind(patient, found, bundle) for kind in MODELS}
+        self.action = self._plans.first_steps.action
+        self._results: dict[Model, list[Result]] = {}
+        self._models = {kind: kind(patient, self._plans, bundle) for kind in MODELS}
 
         #: The bundle's model out of 100, and the range that the unknown answers allow. None where it has no figure.
         self.score: float | None = None
@@ -49,14 +50,50 @@ class Assessment:
         )
         return f"Assessment(action={self.action.value!r}, chance={self.chance_text!r}{own})"
 
-    def _model(self, kind: type[Kind]) -> Kind:
-        return cast(Kind, self._models[kind])
+    def _model(self, kind: type[SomeModel]) -> SomeModel:
+        return cast(SomeModel, self._models[kind])
+
+    def _results_of(self, model: Model) -> list[Result]:
+        if model not in self._results:
+            self._results[model] = model.results()
+        return self._results[model]
+
+    @cached_property
+    def leading(self) -> Result | None:
+        """Return the result whose figure leads the plan."""
+        for model in self._models.values():
+            for lead in model.leads():
+                if lead.patients[0]:
+                    return next(result for result in self._results_of(model) if result.name == lead.result)
+        return None
+
+    @cached_property
+    def plan(self) -> Plan:
+        """Return the steps, the most urgent first, with the leading figure."""
+        return replace(self._plans.first(), figure=self.leading.figures[0] if self.leading else None)
+
+    @property
+    def advice(self) -> Plan:
+        """Return the plan."""
+        return self.plan
 
     @cached_property
     def results(self) -> list[Result]:
-        """What the page and the records show after the advice, in order."""
-        results = (model.result() for model in self._models.values())
-        return sorted(filter(None, results), key=lambda result: result.place)
+        """Return every model's result, the leading one first. Those that are set aside are included."""
+        return self._leading_first(self._models.values())
+
+    def results_in(self, view: View) -> list[Result]:
+        """Return the results of one view, the leading one first. No other model is asked for its words."""
+        return self._leading_first(model for model in self._models.values() if model.view == view)
+
+    def _leading_first(self, models: Iterable[Model]) -> list[Result]:
+        results = [result for model in models for result in self._results_of(model)]
+        return sorted(results, key=lambda result: result is not self.leading)
+
+    @property
+    def standing(self) -> list[Result]:
+        """Return the results that may stand beside the plan. Only these go into a record."""
+        return [result for result in self.results if not result.set_aside]
 
     @property
     def chance(self) -> float | None:
@@ -74,7 +111,7 @@ class Assessment:
     @property
     def chance_text(self) -> str:
         """As in "about 5 in 100" or "at least 2 in 100"; "" where it is withheld."""
-        return self._model(ChanceModel).text()
+        return shown.text if (shown := self._model(ChanceModel).rounded()) else ""
 
     @property
     def screening(self) -> Screening | None:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lungrisk.patients.answers import Answers
-from lungrisk.patients.smoking import history
+from lungrisk.patients.answers import Answers, Patients
+from lungrisk.patients.smoking import FIGURES, history
 
 PACK_YEARS = 20
 YOUNGEST = 50
@@ -39,7 +39,17 @@ def conditions(answers: Answers, programme: Programme) -> dict[str, np.ndarray]:
     return held
 
 
-def eligible(answers: Answers, programme: Programme) -> np.ndarray:
-    """1, 0 or NaN. One failed condition settles it, whatever else is unknown."""
-    held = np.array(list(conditions(answers, programme).values()))
-    return np.where((held == 0).any(axis=0), 0, held.min(axis=0))
+def has_pack_years(answers: Answers) -> np.ndarray:
+    """Return the patients whose pack-years are given, or follow from their other answers."""
+    return ~np.isnan(np.fmax(answers["pack_years"], answers["cigarettes_per_day"] * answers["years_smoked"]))
+
+
+def eligible(patients: Patients, programme: Programme) -> np.ndarray:
+    """Return 1, 0 or NaN for each patient.
+
+    One failed condition settles it, whatever else is unknown. An answer that was not understood leaves it open.
+    """
+    held = conditions(patients.answers, programme)
+    flags = np.array(list(held.values()))
+    verdict = np.where((flags == 0).any(axis=0), 0, flags.min(axis=0))
+    return np.where(patients.doubtful([*held, *FIGURES]), np.nan, verdict)

@@ -1,13 +1,15 @@
 """A file's patients, assessed together by the same rules and models as one patient."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 
-from lungrisk.clinical.advice import criteria_met, reasons
-from lungrisk.clinical.referral import ACTIONS, Referrals, facts_in, fields_of, referrals
+from lungrisk.clinical.plan import Plan
+from lungrisk.clinical.planning import Plans, unasked_fields
 from lungrisk.clinical.results import MODELS, FittedModel
+from lungrisk.clinical.results.types import Model
+from lungrisk.clinical.steps import ACTIONS, Action, Kind
 from lungrisk.patients.reading import PatientFile, distinct
 from lungrisk.scoring.bundle import Bundle
 
@@ -15,22 +17,21 @@ from lungrisk.scoring.bundle import Bundle
 CHECK = "check"
 #: The worklist's order. A row to check may turn out to be a referral, so it comes straight after them.
 PRIORITIES = (ACTIONS[-1].value, CHECK, *(action.value for action in ACTIONS[-2::-1]))
-_PRIORITY_OF = np.array([PRIORITIES.index(action) for action in ACTIONS], np.int8)
+#: The column `same_day`, in the worklist's order. It is empty where an answer was not understood.
+_SAME_DAY = ("yes", "", "no")
 #: The output's first columns, in their documented order. Any explanations follow, and then the rest.
 _FIRST = ("score", "score_min", "score_max", "band", "action", "unasked", "uspstf", "plco_6y", "problem")
 
 
 def assess_file(file: PatientFile, bundle: Bundle, explain: bool = False) -> pd.DataFrame:
-    """A row for each of the file's."""
-    found = referrals(file.patients)
-    models = [kind(file.patients, found, bundle) for kind in MODELS]
+    """Return a row of results for each of the file's rows."""
+    plans = Plans(file.patients)
+    models = [kind(file.patients, plans, bundle) for kind in MODELS]
     columns = {
-        "action": pd.Categorical.from_codes(
-            np.where(found.unclear, PRIORITIES.index(CHECK), _PRIORITY_OF[found.action]), PRIORITIES
-        ),
-        "unasked": _worded(found.unasked, lambda facts: ";".join(fields_of(facts_in(facts)))),
+        "action": pd.Categorical.from_codes(plans.each(_priority), PRIORITIES),
+        "unasked": _worded(plans.unasked, lambda unasked: ";".join(unasked_fields(unasked))),
         "problem": file.problems,
-        "reason": _reasons(found),
+        "reason": _categorical(*plans.in_words(_reason)),
     }
     explanations = {}
     for model in models:
@@ -38,15 +39,45 @@ def assess_file(file: PatientFile, bundle: Bundle, explain: bool = False) -> pd.
         if explain and isinstance(model, FittedModel):
             explanations = model.explanation_columns()
     columns["caveat"] = _joined({text: rows for model in models for text, rows in model.caveats().items()})
+    columns["same_day"] = pd.Categorical.from_codes(plans.each(_same_day), _SAME_DAY)
+    columns["leading_figure"] = _leading_figures(models, len(file))
     first = {name: columns[name] for name in _FIRST}
     return pd.DataFrame(first | explanations | columns, index=file.sheet.cells.index, copy=False)
 
 
+def _priority(plan: Plan) -> int:
+    """Return the row's action as a position in `PRIORITIES`. No doubt weakens a referral."""
+    return PRIORITIES.index(CHECK if plan.unclear and plan.action != Action.REFER else plan.action)
+
+
+def _same_day(plan: Plan) -> int:
+    if plan.same_day:
+        return _SAME_DAY.index("yes")
+    return _SAME_DAY.index("" if plan.unclear else "no")
+
+
+def _reason(plan: Plan) -> str:
+    return "" if plan.has(Kind.NOTHING) else str(plan)
+
+
+def _leading_figures(models: Iterable[Model], count: int) -> pd.Categorical:
+    """Return the name of the column that holds each patient's leading figure, or ""."""
+    names, codes = [""], np.zeros(count, np.int8)
+    for lead in (lead for model in models for lead in model.leads()):
+        codes[lead.patients] = len(names)
+        names.append(lead.column)
+    return pd.Categorical.from_codes(codes, names)
+
+
+def _categorical(position: np.ndarray, texts: list[str]) -> pd.Categorical:
+    codes, distinct_texts = pd.factorize(np.array(texts, dtype=object))
+    return pd.Categorical.from_codes(codes[position], distinct_texts)
+
+
 def _worded(keys: np.ndarray, words: Callable[[int], str]) -> pd.Categorical:
-    """The words for each patient's key. Patients share few keys, so each is worded once."""
+    """Return the words for each patient's key. Patients share few keys, so each is worded once."""
     position, distinct_keys = pd.factorize(keys)
-    codes, texts = pd.factorize(np.array([words(key) for key in distinct_keys.tolist()], dtype=object))
-    return pd.Categorical.from_codes(codes[position], texts)
+    return _categorical(position, [words(key) for key in distinct_keys.tolist()])
 
 
 def _joined(remarks: Mapping[str, np.ndarray]) -> pd.Categorical:
@@ -62,34 +93,24 @@ def _joined(remarks: Mapping[str, np.ndarray]) -> pd.Categorical:
     return pd.Categorical.from_codes(keys, texts)
 
 
-def _reasons(found: Referrals) -> pd.Categorical:
-    # The facts settle which criteria are met, so any one patient with them will do.
-    met = dict(zip(*(part.tolist() for part in np.unique(found.facts, return_index=True)), strict=True))
-
-    def words(facts: int) -> str:
-        criteria = criteria_met(found.met[:, met[facts]].nonzero()[0].tolist(), facts)
-        return " ".join([f"{criteria[0].advice}.", *reasons(criteria)]) if criteria else ""
-
-    return _worded(found.facts, words)
-
-
 def beside(own: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
     """The user's columns, then ours. One of theirs with the name of one of ours is numbered."""
     return pd.concat([own.set_axis(distinct(own.columns, results.columns), axis=1), results], axis=1)
 
 
 def chances(results: pd.DataFrame) -> pd.Series:
-    """To sort by: the 12-month chance or else the higher of a nodule's two figures. Infinite where withheld."""
-    return results["chance_12m"].fillna(results[["nodule_risk", "nodule_brock"]].max(axis=1)).fillna(np.inf)
+    """Return what to sort by: each row's leading figure, or infinity where there is none.
+
+    A well smoker sorts by the 12-month chance, because a risk over six years would outrank people with symptoms.
+    """
+    leading = results["leading_figure"]
+    figures = results["chance_12m"].where(leading != "")
+    for column in ("nodule_risk", "nodule_brock"):
+        figures = figures.mask(leading == column, results[column])
+    return figures.fillna(np.inf)
 
 
 def worklist_order(results: pd.DataFrame) -> np.ndarray:
-    """Positions by action, then by chance. A withheld chance comes first, and the score plays no part.
-
-    An urgent nodule comes straight after the rows to check, whatever its action.
-    """
-    priority = results["action"].cat.codes.to_numpy(float)
-    priority = np.where(
-        results["nodule_urgent"] == "yes", priority.clip(max=PRIORITIES.index(CHECK) + 0.5), priority
-    )
-    return np.lexsort((-chances(results), priority))
+    """Return the rows' positions: by action with same-day care first, and then by `chances`."""
+    action, same_day = (results[name].cat.codes.to_numpy() for name in ("action", "same_day"))
+    return np.lexsort((-chances(results), same_day, action))

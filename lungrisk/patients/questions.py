@@ -39,7 +39,7 @@ _ALL = (
              SYMPTOMS, spellings="short breath, short of breath, breathlessness, breathless, sob, dyspnoea, "
                                  "dyspnea"),
     Feature("chest_pain", "Chest pain", "Any current chest pain." + _UNEXPLAINED, SYMPTOMS),
-    Feature("weight_loss", "Weight loss", "Unintended, and over 5% in six months." + _UNEXPLAINED, SYMPTOMS,
+    Feature("weight_loss", "Weight loss", "Any unintended loss, however small." + _UNEXPLAINED, SYMPTOMS,
              spellings="loss of weight, wt loss, losing weight"),
     Feature("appetite_loss", "Appetite loss", "Reduced appetite." + _UNEXPLAINED, SYMPTOMS,
              spellings="loss of appetite, poor appetite, reduced appetite, decreased appetite"),
@@ -95,7 +95,7 @@ _ALL = (
              spellings="recurrent chest infections, persistent chest infection"),
     Feature("finger_clubbing", "Finger clubbing", "On examination. Yellow fingers are not clubbing.",
              FINDINGS, spellings="clubbing, clubbing of finger nails"),
-    Feature("lymphadenopathy", "Lymphadenopathy", "Supraclavicular, or persistent cervical.", FINDINGS),
+    Feature("lymphadenopathy", "Lymphadenopathy", "Enlarged lymph nodes, anywhere." + _UNEXPLAINED, FINDINGS),
     Feature("chest_signs", "Chest signs", "Signs that fit lung cancer or pleural disease.", FINDINGS),
     Feature("thrombocytosis", "Thrombocytosis", "A raised platelet count.", FINDINGS,
              spellings="raised platelets"),
@@ -179,5 +179,6 @@ SYMPTOM_FIELDS = tuple(question.name for question in _ALL if question.group == S
 #: What a CT report says of a nodule itself.
 NODULE_FIELDS = tuple(name for name in QUESTIONS if name.startswith("nodule_") and name != "nodule_setting")
 
-#: The ages at which the advice changes.
+ADULT = 18
+#: The ages from which an adult's advice is stronger.
 ADVICE_AGES = (40, 60)

@@ -73,13 +73,13 @@ class _Smoking(NamedTuple):
 
     #: Shape (3, patients). Positions in `SMOKING`: the lowest that the answers allow, the one assumed, and the highest.
     levels: np.ndarray
-    #: Zero for a current smoker, and where the years are unknown.
-    years_quit: np.ndarray
+    #: The share of a level's excess over 1 that is left. It is 1 unless the years since quitting are known.
+    share_left: np.ndarray
 
     def ratios(self, male: int) -> np.ndarray:
         """Return the ratio of each of the `levels`, after the years since quitting."""
         excess = _SMOKING_RATIOS[male].take(self.levels) - 1
-        return 1 + excess * 0.5 ** (self.years_quit / HALF_LIFE)
+        return 1 + excess * self.share_left
 
 
 def _smoking(answers: Answers) -> _Smoking:
@@ -98,7 +98,7 @@ def _smoking(answers: Answers) -> _Smoking:
     # Someone who quit at an unknown time may have quit yesterday.
     highest = np.where(no_amount, _HEAVY, amount)
     levels = np.where(never, _NEVER, [lowest, assumed, highest])
-    return _Smoking(levels, np.where(amount_counts, smoked.years_quit, 0))
+    return _Smoking(levels, np.exp2(-np.where(amount_counts, smoked.years_quit, 0) / HALF_LIFE))
 
 
 def _log_baseline(age: np.ndarray, male: int) -> np.ndarray:
@@ -146,7 +146,7 @@ def breakdown(answers: Answers) -> Breakdown:
     level = smoking.levels[1, 0]
     habit = list(SMOKING)[level]
     if level >= _LIGHT and answers["smoking"][0] != 1:
-        habit = f"Quit {smoking.years_quit[0]:g} years ago"
+        habit = f"Quit {answers['years_quit'][0]:g} years ago"
     return Breakdown(
         male,
         float(np.exp(_log_baseline(answers["age"], male)[0])),

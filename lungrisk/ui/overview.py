@@ -11,7 +11,7 @@ from lungrisk.exhibits.exhibit import Exhibit
 from lungrisk.paths import MODELS
 from lungrisk.ui import charts, cohorts
 from lungrisk.ui.examples import EXAMPLES
-from lungrisk.ui.results import STYLE, advice_html, result_html
+from lungrisk.ui.results import STYLE, card_html, plan_html
 from lungrisk.ui.runs import SHIPPED
 from lungrisk.ui.shell import script
 
@@ -23,10 +23,12 @@ def _patient() -> None:
     found = assess(answers, MODELS)
     st.header("A patient assessed", anchor=False)
     st.markdown(
-        f"An invented man of {answers['age']} smokes, and has a cough, breathlessness and chest pain. The guideline’s advice "
+        f"An invented man of {answers['age']} smokes, and has a cough, breathlessness and chest pain. The guideline’s plan "
         f"comes first, and then his chance of lung cancer within a year: {escape(found.chance_text)}."
     )
-    st.html(f"<style>{STYLE}</style>{advice_html(found.advice)}{result_html(found.results[0])}")
+    st.html(
+        f"<style>{STYLE}</style>{plan_html(found.plan)}<div class='cards'>{card_html(found.results[0])}</div>"
+    )
 
 
 def _screen(picture: Callable[[], None], page: str, label: str, **address: str) -> Callable[[], None]:

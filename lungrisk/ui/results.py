@@ -1,18 +1,19 @@
-"""The advice and a model's result as HTML.
+"""The plan and a model's result as HTML.
 
 These are the first charts that a clinician sees, and loading Plotly into the browser takes longer than
 starting the whole server. A table also reads aloud well.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
 
-from lungrisk.clinical.advice import Advice
-from lungrisk.clinical.referral import ACTIONS, Action
+from lungrisk.clinical.figures import Figure
+from lungrisk.clinical.plan import Plan
 from lungrisk.clinical.results.explanation import Bars
-from lungrisk.clinical.results.types import Figure, Result, Scale
+from lungrisk.clinical.results.types import Result, Scale, View
+from lungrisk.clinical.steps import Action, Step
 from lungrisk.points import LOWERS, RAISES
 from lungrisk.prose import sentence
 
@@ -22,52 +23,82 @@ STYLE = f":root {{ --raises: {RAISES}; --lowers: {LOWERS} }}" + Path(__file__).w
 )
 #: The scale is logarithmic, from the first of these to the last.
 _TICKS = {0.001: "1 in 1,000", 0.01: "1 in 100", 0.3: "30 in 100"}
+SHOW_ANYWAY = "Show it anyway"
 
 
-def advice_html(advice: Advice, faults: Sequence[str] = ()) -> str:
-    reasons = "".join(f"<li>{escape(reason)}</li>" for reason in advice.reasons)
-    notes = [escape(" ".join(advice.notes)), *(f"<b>{escape(fault)}</b>" for fault in faults)]
-    body = "".join(f'<p class="note">{note}</p>' for note in notes if note)
-    tone = max(advice.action, Action.REVIEW if advice.unclear else Action.NONE, key=ACTIONS.index)
-    return _advice_box(
-        Action.REFER if advice.nodule and advice.nodule.is_urgent else tone,
-        advice.headline,
-        f'{reasons and f"<ul>{reasons}</ul>"}{body}<p class="source">{escape(advice.still_to_ask)} {escape(advice.source)}</p>',
-    )
+def _paragraphs(lines: Iterable[str], kind: str = "note") -> str:
+    return "".join(f'<p class="{kind}">{escape(line)}</p>' for line in lines if line)
 
 
-def red_flag_html(headline: str, reason: str) -> str:
-    return _advice_box(Action.REFER, headline, f"<p>{escape(reason)}</p>")
+def _folded(name: str, summary: str, body: str) -> str:
+    """Return a part that opens on a click. The patient page keeps it open by its name."""
+    return f'<details data-fold="{name}"><summary>{escape(summary)}</summary>{body}</details>' if body else ""
 
 
-def _advice_box(action: Action, headline: str, body: str) -> str:
-    return f'<section class="result advice {action}" id="result"><h2>{escape(headline)}</h2>{body}</section>'
+def plan_html(plan: Plan, faults: Sequence[str] = (), figure_view: View | None = None) -> str:
+    """Return the plan's box. `figure_view` names the view that has its leading figure, if that is not on show."""
+    first, *others = plan
+    body = f"<h2>{escape(first.what)}{_deadline(first)}</h2><p>{_grounds(first)}</p>"
+    for step in others:
+        body += f'<p class="step"><b>{escape(step.what)}</b>{_deadline(step)} {_grounds(step)}</p>'
+    if plan.figure and figure_view:
+        body += _paragraphs([f"{plan.figure.label}: {plan.figure.text}. See {figure_view}."])
+    body += _paragraphs([plan.warning]) + _paragraphs(faults, "fault")
+
+    summary = "More"
+    if count := len(plan.unasked):
+        summary = f"{count} unanswered {'question' if count == 1 else 'questions'} could raise this plan"
+    body += _folded("plan", summary, _paragraphs(note for note in plan.notes if note != plan.warning))
+    tone = Action.REVIEW if plan.unclear and plan.action == Action.NONE else plan.action
+    return f'<section class="plan {tone}" id="result">{body}</section>'
 
 
-def result_html(result: Result, with_bars: bool = True) -> str:
-    verdicts = "".join(f"<p>{escape(line)}</p>" for line in result.verdicts)
-    notes = "".join(f'<p class="note">{escape(line)}</p>' for line in result.notes)
-    charts = _scale(result.scale) if result.scale else ""
-    charts += bars(result.bars) if result.bars and with_bars else ""
-    # Beside a single figure there is room for its charts or, if it has none, for the words.
-    if charts:
-        beside, below = charts, verdicts + notes
-    elif len(result.figures) == 1:
-        beside, below = verdicts + notes, ""
-    else:
-        beside, below = "", verdicts + notes
-    parts = "".join(map(_figure, result.figures)) + (beside and f"<div>{beside}</div>")
-    source = result.source and f'<p class="source">{escape(result.source)}</p>'
+def _deadline(step: Step) -> str:
+    return f' <span class="when">{escape(step.deadline)}</span>' if step.deadline else ""
+
+
+def _grounds(step: Step) -> str:
+    return f"{escape(step.why)}. <cite>{escape(step.source)}</cite>"
+
+
+def card_html(result: Result) -> str:
+    """Return a model's card: its figure and at most one caveat, with the rest folded away."""
+    if result.set_aside:
+        return set_aside_html(result, _folded(result.name, SHOW_ANYWAY, figures_html(result)))
+    return _card(result, figures_html(result))
+
+
+def set_aside_html(result: Result, fold: str = "") -> str:
+    """Return the card of a figure that may not stand beside the plan. It gives the reason instead."""
+    return _card(result, _paragraphs([f"Not shown. {result.set_aside}"]) + fold)
+
+
+def _card(result: Result, body: str) -> str:
+    return f'<section class="card {result.name}"><h2>{escape(result.title)}</h2>{body}</section>'
+
+
+def figures_html(result: Result) -> str:
+    """Return all of a card but its title."""
+    multipliers = bars(result.multipliers) if result.multipliers else ""
+    if not result.figures:
+        # Without a figure, the verdicts are the card's answer.
+        others = _paragraphs(line for line in result.details if line not in result.verdicts)
+        return _paragraphs([*result.verdicts, result.caveat]) + _folded(
+            f"{result.name}_details", "More", others
+        )
+    figures = "".join(_figure(figure, with_people=not result.explanation) for figure in result.figures)
+    scale = _scale(result.scale) if result.scale else ""
+    words = _paragraphs([result.applies_to]) + _paragraphs([result.caveat], "caveat")
+    more = _folded(f"{result.name}_details", "More", multipliers + _paragraphs(result.details))
+    return f'<div class="parts">{figures}{scale}<div class="words">{words}{more}</div></div>'
+
+
+def _figure(figure: Figure, with_people: bool) -> str:
+    number, _, qualifier = sentence(figure.text).partition(", but ")
+    qualifier = qualifier and f'<span class="qualifier"> but {escape(qualifier)}</span>'
+    icons = _people(*figure.rounded.people) if figure.rounded.people and with_people else ""
     return (
-        f'<section class="result {result.name}"><h2>{escape(result.title)}</h2>'
-        f'<div class="parts">{parts}</div>{below}{source}</section>'
-    )
-
-
-def _figure(figure: Figure) -> str:
-    icons = _people(*figure.people) if figure.people else ""
-    return (
-        f'<div class="figure">{escape(figure.label)}<strong>{escape(sentence(figure.text))}</strong>'
+        f'<div class="figure"><strong>{escape(number)}{qualifier}</strong>'
         f"<small>{escape(sentence(figure.detail))}</small>{icons}</div>"
     )
 

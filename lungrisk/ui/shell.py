@@ -4,7 +4,7 @@ import json
 import logging
 import re
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -73,6 +73,11 @@ def navigate() -> None:
                 size="small",
                 icon=":material/undo:",
             )
+    if model.was_lost():
+        st.warning(
+            "Your model is no longer in the server’s memory, so these pages use the server’s model again.",
+            icon=":material/warning:",
+        )
     token = _navigating.set(True)
     try:
         with errors_shown():
@@ -104,16 +109,18 @@ def plain(text: object) -> str:
     return re.sub(r"(?<=\\[:@])(?=\S)|(?<=www)(?=\\\.)", "\u2060", escaped)
 
 
+def _show_error(message: str) -> None:
+    st.error(plain(message), icon=":material/error:")
+
+
 @contextmanager
-def errors_shown() -> Iterator[None]:
-    """Show a `LungRiskError` in place. Log any other without its message, which may quote a patient."""
+def errors_shown(show: Callable[[str], None] = _show_error) -> Iterator[None]:
+    """Show a `LungRiskError`, by default in place. Log any other without its message, which may quote a patient."""
     try:
         yield
     except LungRiskError as error:
-        st.error(plain(error), icon=":material/error:")
+        show(str(error))
     except Exception as error:
         frames = "".join(traceback.format_tb(error.__traceback__))
         logging.getLogger("lungrisk").error("%s at\n%s", type(error).__name__, frames)
-        st.error(
-            "LungRisk could not show this. The server's log says where it failed.", icon=":material/error:"
-        )
+        show("LungRisk could not show this. The server's log says where it failed.")

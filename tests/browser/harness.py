@@ -18,6 +18,10 @@ CHROMIUM = os.environ.get("CHROMIUM") or next(
 LAPTOP = {"width": 1366, "height": 768}
 TABLET = {"width": 768, "height": 1024}
 PHONE = {"width": 390, "height": 844}
+SMALL_PHONE = {"width": 360, "height": 740}
+#: Holds every message to the server back for 300 ms.
+SLOW = """const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (data) { const copy = data.slice(); setTimeout(() => send.call(this, copy), 300) };"""
 LUNGRISK = (sys.executable, "-m", "lungrisk")
 expect.set_options(timeout=30_000)
 
@@ -91,6 +95,32 @@ def field(page, name):
 
 def button(page, name):
     return page.get_by_role("button", name=name).filter(visible=True).first
+
+
+def answer(page, **answers):
+    for name, option in answers.items():
+        if name in ("age", "cigarettes_per_day"):
+            field(page, name).fill(option)
+        else:
+            choice(page, name, option).click()
+
+
+def plan(page):
+    return page.locator(".plan")
+
+
+def figure(page, name):
+    return page.locator(f".{name} .figure strong").first
+
+
+def view(page, name):
+    page.get_by_role("radio", name=name, exact=True).click()
+    expect(page.locator(f".st-key-view_{name}")).to_be_visible()
+    settle(page)
+
+
+def mark_the_rest(page, section="symptoms"):
+    return page.locator(f".st-key-mark_rest_{section} button").filter(visible=True)
 
 
 def example(page, name):

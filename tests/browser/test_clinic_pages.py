@@ -49,7 +49,7 @@ def test_a_list_is_uploaded_settled_downloaded_and_opened(visit):
         rows(page).first.get_by_text("suspected cancer pathway").click(force=True)
         expect(field(page, "age")).to_have_value("77")
         expect(field(page, "reference")).to_have_value("=1+1")
-        expect(page.locator(".advice")).to_contain_text("Refer on the suspected cancer pathway")
+        expect(page.locator(".plan")).to_contain_text("Refer on the suspected cancer pathway")
         go_back()
         expect(page.get_by_text("Your filters show 1")).to_be_visible()
     expect(visit("patient_list").get_by_text("invented patients")).to_be_visible()
@@ -98,11 +98,11 @@ def test_a_row_to_check_stays_in_doubt_on_the_patient_page_until_it_is_answered(
     upload(page, "list.csv", b"id,age,haemoptysis\nA,60,{maybe}\n")
     expect(rows(page).first).to_contain_text("got '{maybe}'")
     button(page, "Open row 2").click()
-    expect(page.locator(".advice")).to_contain_text("Check the answers")
-    expect(page.locator(".advice")).to_contain_text("got '{maybe}'")
+    expect(page.locator(".plan")).to_contain_text("Check the answers")
+    expect(page.locator(".plan")).to_contain_text("got '{maybe}'")
     expect(page.locator(".chance")).to_contain_text("Withheld")
     choice(page, "haemoptysis", "No").click()
-    expect(page.locator(".advice")).to_contain_text("No referral criterion")
+    expect(page.locator(".plan")).to_contain_text("No referral criterion")
     expect(page.locator(".chance .figure")).to_be_visible()
 
 

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from lungrisk import assess
 from lungrisk.cohorts.example import invented_cohort
-from tests.browser.harness import button, field, go_to, settle, upload
+from tests.browser.harness import button, field, figure, go_to, settle, upload
 
 
 def test_a_researcher_trains_on_her_table_and_uses_the_model_which_only_she_sees(visit, tmp_path):
@@ -29,8 +29,10 @@ def test_a_researcher_trains_on_her_table_and_uses_the_model_which_only_she_sees
     page.get_by_role("textbox", name="Marker").fill("9000")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Marker *x* is outside the cohort’s")).to_be_visible()
-    risk = assess({"age": 71, "Marker *x*": 9000}, tmp_path).score
-    expect(page.get_by_text(f"{risk:.1f}%", exact=True)).to_be_visible()
+    (risk,) = assess({"age": 71, "Marker *x*": 9000}, tmp_path).results[-1].figures
+    expect(figure(page, "score")).to_contain_text(risk.text[1:].partition(",")[0])
+    page.reload()
+    expect(button(page, "Using your model")).to_be_visible()
     go_to(page, "Model", "Model card")
     expect(page.get_by_role("tab", name="Your model")).to_be_visible()
     expect(visit("card").get_by_role("tab", name="The score")).to_be_visible()

@@ -28,6 +28,8 @@ def test_every_tab_draws_offline_and_is_accessible(visit, name):
         example(page, "Smoker with red flags")
         findings += serious_findings(page)
         example(page, "Well smoker")
+        findings += serious_findings(page)
+        example(page, "Smoker with a cough")
     for tab in page.get_by_role("tab").all_inner_texts() or [None]:
         if tab:
             page.get_by_role("tab", name=tab, exact=True).click()

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from lungrisk import assess
-from tests.browser.harness import button, choice, control, field, go_to, settle
+from tests.browser.harness import button, choice, control, field, go_to, settle, view
 
 
 def test_a_report_is_entered_in_eight_actions_and_leaves_with_the_patient(visit):
@@ -12,16 +12,19 @@ def test_a_report_is_entered_in_eight_actions_and_leaves_with_the_patient(visit)
     choice(page, "sex", "Male").click()
     choice(page, "smoking", "Current").click()
     expect(control(page, "nodule_mm")).to_have_count(0)
-    headline, result = page.locator(".advice h2"), page.locator(".result.nodule")
+    view(page, "Nodule")
+    headline, result = page.locator(".plan h2"), page.locator(".card.nodule_stack")
 
     choice(page, "nodule", "On screening").click()
-    expect(headline).to_have_text("Review the nodule: its next step needs its size")
+    expect(headline).to_contain_text("Review the nodule: its next step needs its size")
     field(page, "nodule_mm").fill("1.2 x 0.9 cm")
     field(page, "nodule_count").fill("1")
     choice(page, "nodule_type", "Part-solid").click()
     choice(page, "nodule_change", "First scan").dblclick()
     expect(headline).to_contain_text("needs the size of its solid part")
     field(page, "nodule_solid_mm").fill("7")
+    # Neither model knows of the solid part, which set the step.
+    page.locator(".st-key-explained").get_by_text("Show it anyway").click()
     choice(page, "nodule_spiculated", "No").click()
     choice(page, "nodule_upper_lobe", "Yes").click()
 
@@ -39,15 +42,16 @@ def test_a_report_is_entered_in_eight_actions_and_leaves_with_the_patient(visit)
         "nodule_spiculated": 0,
         "nodule_upper_lobe": 1,
     }
-    expect(result.locator("strong").first).to_have_text(f"{assess(given).nodule.risk:.1%}")
+    expect(page.locator(".st-key-explained strong")).to_have_text(
+        f"About {100 * assess(given).nodule.risk:.0f} in 100"
+    )
     expect(headline).to_contain_text("Nodule: CT in 3 months")
-    expect(page.locator(".result.chance")).to_have_count(0)
     page.get_by_role("tab", name="What if").click()
     expect(page.get_by_role("rowheader", name="If it were growing")).to_be_visible()
 
     field(page, "nodule_mm").fill("1.2")
     expect(result).to_contain_text("Withheld")
-    expect(page.locator(".advice")).to_contain_text("may be in centimetres")
+    expect(page.locator(".plan")).to_contain_text("may be in centimetres")
     choice(page, "nodule", "None").click()
     expect(result).to_have_count(0)
     button(page, "New patient").click()

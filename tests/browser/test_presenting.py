@@ -74,8 +74,8 @@ def saved(page, kind):
 def test_a_chart_saves_as_svg_and_png(visit, address, words):
     page = visit(address)
     if not address:
-        example(page, "Well smoker")
-    page.locator(".main-svg, .bars").first.wait_for()
+        example(page, "Smoker with a cough")
+    page.locator(".main-svg, .bars").filter(visible=True).first.wait_for()
     assert words in " ".join(ElementTree.parse(saved(page, "SVG").path()).getroot().itertext())
     with Image.open(saved(page, "PNG").path()) as image:
         assert image.format == "PNG" and image.width > 1400 and len(image.getcolors(1 << 20)) > 50

@@ -1,211 +1,244 @@
-"""The guidelines on the answers given. A rule needs an unknown answer only if its step depends on it."""
+"""The guidelines together: one step for each patient's nodule."""
 
-import itertools
-from collections.abc import Callable, Sequence
-from functools import cache
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
 from lungrisk.clinical.nodules import guidelines
-from lungrisk.clinical.nodules.guidelines import Nodule, Step
+from lungrisk.clinical.nodules.guidelines import Recommendation
+from lungrisk.clinical.nodules.rulings import (
+    BTS,
+    CHANGES,
+    FLEISCHNER,
+    KINDS,
+    LUNG_RADS,
+    YES_NO,
+    Ruling,
+    ruling,
+)
+from lungrisk.clinical.steps import NOW, OWN_RULE, Action, AtLeast, Kind, Step
 from lungrisk.patients.answers import Answers, Patients
 from lungrisk.patients.nodules import short_axis
 from lungrisk.patients.questions import NODULE_FIELDS, QUESTIONS
-from lungrisk.prose import spoken
+from lungrisk.prose import sentence, spoken, uncapitalised
 from lungrisk.scoring import brock
 
-LUNG_RADS, FLEISCHNER, SOCIETY = "Lung-RADS v2022", "Fleischner 2017", "British Thoracic Society 2015"
-#: Each rule, and the parts of a `Nodule` that it reads.
-_RULES: dict[str, tuple[Callable[[Nodule], Step], str]] = {
-    LUNG_RADS: (guidelines.lung_rads, "mean kind change solid_part stable_months is_spiculated"),
-    FLEISCHNER: (
-        guidelines.fleischner,
-        "whole_mean mean solid_part is_mass kind change is_one_of_several is_young had_cancer",
-    ),
-    SOCIETY: (guidelines.british_thoracic_society, "longest is_mass kind change had_cancer has_high_brock"),
-}
+#: The questions that the guidelines read.
+FIELDS = tuple(dict.fromkeys(["nodule_setting", *NODULE_FIELDS, *brock.INPUTS, "personal_cancer"]))
+_SETTINGS = QUESTIONS["nodule_setting"].levels
 _LEADING = {"screening": LUNG_RADS, "incidental": FLEISCHNER}
-_SETTINGS = {LUNG_RADS: "If found on screening", FLEISCHNER: "If found by chance"}
-_KINDS, _CHANGES = (QUESTIONS[name].levels for name in ("nodule_type", "nodule_change"))
-_YES_NO = (False, True)
-#: For each part of a `Nodule` that may be unknown: what it is called, and values on each side of every boundary.
-_UNKNOWNS: dict[str, tuple[str, Sequence[Any]]] = {
-    "kind": ("its type", _KINDS),
-    "change": ("its change since the last scan", _CHANGES),
-    "solid_part": ("the size of its solid part", (1, 4, 6, 8)),
-    "stable_months": ("the months for which it has been stable", (0, 3, 6, 9)),
-    "is_one_of_several": ("the number of nodules", _YES_NO),
-    "is_young": ("the patient’s age", _YES_NO),
-    "had_cancer": ("whether the patient has had cancer", _YES_NO),
-    "has_high_brock": ("the unanswered questions of Brock’s model", _YES_NO),
-}
+_HOW_FOUND = {LUNG_RADS: "found on screening", FLEISCHNER: "found by chance"}
+#: The stable months after which a high Brock figure no longer makes a nodule urgent. On screening, Lung-RADS steps
+#: down after three. Otherwise BTS follows a nodule that is measured by its diameter for two years.
+_SETTLED_ON_SCREENING, _SETTLED_OTHERWISE = 3, 24
+#: Findings that can set the step and that no model reads: the field, the part of a `Nodule`, and its value without it.
+_FINDINGS = (("nodule_solid_mm", "solid_part", 0), ("personal_cancer", "had_cancer", False))
+_URGENT_EITHER_WAY = Recommendation("Refer it, or investigate it now", NOW, guidelines.TESTS, is_urgent=True)
+_NEEDS_A_PLAN = "It needs a plan. Ask your clinician what the next step is, and when."
 
 
-class Ruling(NamedTuple):
-    """What one guideline says."""
+@dataclass(frozen=True, eq=False)
+class Guidance:
+    """What the guidelines say of one nodule."""
 
-    guideline: str
-    #: Every step that the unknown answers allow.
-    steps: tuple[Step, ...]
-    #: In words, the unknown answers that would choose among them.
-    needs: tuple[str, ...] = ()
+    #: How it was found, and each part of a `Nodule`. An unknown one is None.
+    parts: dict[str, Any]
 
-    @property
-    def step(self) -> Step | None:
-        return None if self.needs else self.steps[0]
+    @cached_property
+    def leading(self) -> tuple[Ruling, ...]:
+        """Return the ruling of the guideline for how it was found or, if that is unknown, of both."""
+        setting = self.parts["setting"]
+        return tuple(
+            ruling(name, self.parts) for name in ([_LEADING[setting]] if setting else _LEADING.values())
+        )
 
-    @property
-    def name(self) -> str:
-        category = self.step and self.step.category
-        return f"{self.guideline}, category {category}" if category else self.guideline
+    @cached_property
+    def beside(self) -> Ruling:
+        """Return the British Thoracic Society's ruling, which is for any nodule."""
+        return ruling(BTS, self.parts)
 
-    @property
-    def wanted(self) -> str:
-        return spoken(self.needs)
-
-    def __str__(self) -> str:
-        if not (step := self.step):
-            categories = sorted(step.category for step in self.steps if step.category)
-            span = f" It is category {categories[0]} to {categories[-1]}." if len(set(categories)) > 1 else ""
-            return f"{self.guideline} needs {self.wanted}.{span}"
-        opening = f"{self.name} does not apply: {step.reason}." if step.reason else f"{self.name}:"
-        return f"{opening} {step.text}. {step.remark}".strip()
-
-
-class Guidance(NamedTuple):
-    #: The guideline for how it was found or, if that is unknown, both.
-    leading: tuple[Ruling, ...]
-    beside: Ruling
-    #: How the answers were taken.
-    notes: tuple[str, ...] = ()
-
-    @property
-    def step(self) -> Step | None:
-        steps = [ruling.step for ruling in self.leading]
-        return steps[0] if len({step and step.text for step in steps}) == 1 else None
+    @cached_property
+    def _deciding(self) -> tuple[Ruling, ...]:
+        """Return the rulings that set the step: the leading ones, unless only the other is sure to be urgent."""
+        if self.beside.is_urgent and not (_agreed(self.leading) and self.leading[0].is_urgent):
+            return (self.beside,)
+        return self.leading
 
     @property
     def is_urgent(self) -> bool:
-        return all(ruling.step and ruling.step.is_urgent for ruling in self.leading)
+        return all(each.is_urgent for each in self._deciding)
 
     @property
-    def beside_is_urgent(self) -> bool:
-        """Whether the Society asks for more than the leading guideline is known to."""
-        return bool(self.beside.step and self.beside.step.is_urgent) and not self.is_urgent
+    def step(self) -> Recommendation | None:
+        """Return the step, or None if it needs an answer."""
+        return _agreed(self._deciding) or (_URGENT_EITHER_WAY if self.is_urgent else None)
 
     @property
     def category(self) -> str:
-        return self.step.category if self.step and len(self.leading) == 1 else ""
+        """Return the Lung-RADS category, or ""."""
+        step = self.leading[0].step
+        return step.category if step and len(self.leading) == 1 else ""
 
-    @property
-    def headline(self) -> str:
-        if self.beside_is_urgent:
-            return f"{self._own_headline}. The British Thoracic Society goes further: {_uncapitalised(self.beside.steps[0].text)}"
-        return self._own_headline
-
-    @property
-    def _own_headline(self) -> str:
-        if self.step:
-            return f"Nodule: {_uncapitalised(self.step.text)}"
-        wanted = self.leading[0].wanted if len(self.leading) == 1 else "how it was found"
+    @cached_property
+    def open_fields(self) -> frozenset[str]:
+        """Return the questions that could yet make the step urgent."""
         if self.is_urgent:
-            return "Nodule: refer it, or investigate it now"
-        return f"Review the nodule: its next step needs {wanted}"
+            return frozenset()
+        fields = {field for each in (*self.leading, self.beside) for field in each.open_fields}
+        if len(self.leading) > 1 and any(step.is_urgent for each in self.leading for step in each.steps):
+            fields.add("nodule_setting")
+        return frozenset(fields)
 
     @property
     def lines(self) -> list[str]:
-        """A line a guideline."""
+        """Return a line a guideline. A step of our own is given only where it is the one that is taken."""
+        lines = [each.in_words(with_our_step=each in self._deciding) for each in self.leading]
         if len(self.leading) > 1:
-            return [*(f"{_SETTINGS[r.guideline]}, {r}" for r in self.leading), str(self.beside)]
-        return [str(self.leading[0]), str(self.beside)]
+            lines = [
+                f"If {_HOW_FOUND[each.guideline]}, {line}"
+                for each, line in zip(self.leading, lines, strict=True)
+            ]
+        return [*lines, self.beside.in_words(with_our_step=self.beside in self._deciding)]
 
     @property
     def next_step(self) -> str:
-        """The leading guideline's line, or each one's if it is not known which leads; and the Society's if it goes further."""
-        return " ".join(self.lines if self.beside_is_urgent else self.lines[:-1])
+        """Return the leading guideline's line. Where the step is the other's, that line comes first."""
+        *leading, beside = self.lines
+        if self._deciding == self.leading:
+            return " ".join(leading)
+        return " ".join([beside, "That comes first.", *leading])
+
+    @property
+    def notes(self) -> list[str]:
+        """Return how the answers were taken."""
+        names = [each.guideline for each in self.leading]
+        notes = [
+            "Lung-RADS and Fleischner go by the mean of the two axes, and BTS by the longest. Without a short axis, "
+            "the nodule is taken as round."
+        ]
+        if FLEISCHNER in names:
+            notes.append(
+                "Fleischner is not for known cancer or immunosuppression; a high risk is about 5% or more."
+            )
+        if LUNG_RADS in names and self.parts["change"] == guidelines.STABLE:
+            notes.append(
+                "A stable nodule steps down from its category as on a first scan; one that began as new may be higher."
+            )
+        return notes
+
+    @property
+    def warning(self) -> str:
+        """Return what may have been mistyped, or ""."""
+        if self.parts["longest"] is not None and self.parts["longest"] < 4:
+            return "The size is taken as millimetres. If the report is in centimetres, write “cm” after it."
+        return ""
+
+    @cached_property
+    def plan_step(self) -> Step:
+        """Return the nodule's step in the patient's plan."""
+        noun = "mass" if self.parts["is_mass"] else "nodule"
+        seen = (
+            "a mass in the lung: an area over 3 cm across"
+            if noun == "mass"
+            else "a spot in the lung, called a nodule"
+        )
+        grounds = (tuple(AtLeast(1, (field,)) for field in self._set_by),)
+        if step := self.step:
+            kind = Kind.NODULE_FOLLOW_UP if step.when else Kind.NO_NODULE_FOLLOW_UP
+            what, when, plainly = f"{sentence(noun)}: {uncapitalised(step.text)}", step.when, step.plainly
+        else:
+            needs = spoken(self.leading[0].needs) if len(self.leading) == 1 else "how it was found"
+            kind = Kind.NODULE_FOLLOW_UP
+            what, when, plainly = f"Review the nodule: its next step needs {needs}", NOW, _NEEDS_A_PLAN
+        return Step(
+            Kind.NODULE_REFERRAL if self.is_urgent else kind,
+            Action.REFER if self.is_urgent else Action.REVIEW,
+            what,
+            when,
+            self._description(noun),
+            self._source,
+            f"Your CT scan shows {seen}. {plainly}",
+            grounds=grounds,
+        )
+
+    def _description(self, noun: str) -> str:
+        """Return words such as "Growing solid nodule, found on screening"."""
+        change = self.parts["change"] if self.parts["change"] != guidelines.FIRST_SCAN else None
+        what = " ".join(filter(None, [change, self.parts["kind"], noun]))
+        how = _HOW_FOUND[self.leading[0].guideline] if len(self.leading) == 1 else "seen on CT"
+        return sentence(f"{what}, {how}")
+
+    @property
+    def _source(self) -> str:
+        """Return the guideline that gives the step. One that does not apply is never named."""
+        if not self.step or any(step.reason for each in self._deciding for step in each.steps):
+            return OWN_RULE
+        category = self.category if self._deciding == self.leading else ""
+        return " and ".join(each.guideline for each in self._deciding) + (
+            category and f", category {category}"
+        )
+
+    @property
+    def _set_by(self) -> list[str]:
+        """Return the answers that a model must see, for its figure to stand beside this step."""
+        fields = ["nodule", "nodule_change"] if self.parts["change"] in guidelines.CHANGED else ["nodule"]
+        for field, part, absent in _FINDINGS:
+            if self.parts[part] and Guidance(self.parts | {part: absent}).step != self.step:
+                fields.append(field)
+        return fields
 
 
-def _uncapitalised(text: str) -> str:
-    return text if text[:2].isupper() else text[0].lower() + text[1:]
-
-
-@cache
-def _ruling(guideline: str, *values: Any) -> Ruling:
-    rule, parts = _RULES[guideline]
-    known = dict(zip(parts.split(), values, strict=True))
-    unknown = [name for name, value in known.items() if value is None]
-    if not set(unknown) <= _UNKNOWNS.keys():
-        return Ruling(guideline, (), ("its size",))
-    options = itertools.product(*(_UNKNOWNS[name][1] for name in unknown))
-    nodules = [Nodule(**known | dict(zip(unknown, option, strict=True))) for option in options]
-    # No solid part is larger than its nodule.
-    steps = {
-        n: rule(n._replace(solid_part=min(n.solid_part, n.mean)) if "solid_part" in unknown else n)
-        for n in nodules
-    }
-
-    def decides(name: str) -> bool:
-        first = {name: _UNKNOWNS[name][1][0]}
-        others = ((step, steps[nodule._replace(**first)]) for nodule, step in steps.items())
-        return any((one.text, one.category) != (other.text, other.category) for one, other in others)
-
-    needed = list(filter(decides, unknown))
-    # A solid part and a time are asked only of a nodule that is known to have one.
-    follows = {"solid_part": "kind", "stable_months": "change"}
-    needs = tuple(_UNKNOWNS[name][0] for name in needed if follows.get(name) not in needed)
-    return Ruling(guideline, tuple(dict.fromkeys(steps.values())), needs)
-
-
-def _guidance(facts: dict[str, Any]) -> Guidance:
-    def ruling(guideline: str) -> Ruling:
-        return _ruling(guideline, *(facts[name] for name in _RULES[guideline][1].split()))
-
-    leading = [_LEADING[facts["setting"]]] if facts["setting"] else _LEADING.values()
-    return Guidance(tuple(map(ruling, leading)), ruling(SOCIETY))
+def _agreed(rulings: Sequence[Ruling]) -> Recommendation | None:
+    """Return the step, if every ruling has settled on the same one."""
+    steps = [each.step for each in rulings]
+    return steps[0] if len({step and step.text for step in steps}) == 1 else None
 
 
 def _half_up(values: np.ndarray, digits: int) -> np.ndarray:
-    """As a radiologist rounds. NumPy rounds a half to the even figure."""
+    """Round as a radiologist does. NumPy rounds a half to the even figure."""
     return np.floor((values * 10**digits).round(6) + 0.5) / 10**digits
 
 
-def _mean_size(answers: Answers) -> np.ndarray:
-    return (answers["nodule_mm"] + short_axis(answers)) / 2
-
-
 def _understood(patients: Patients) -> Answers:
-    """With a blank for whatever a doubt could change. A ground-glass nodule with a solid part is not one."""
-    doubts = {name: patients.doubtful([name]) for name in NODULE_FIELDS}
-    is_ground_glass = patients.answers["nodule_type"] == _KINDS.index(guidelines.GROUND_GLASS)
+    """Return the answers with a blank for whatever a doubt could change."""
+    doubts = {name: patients.doubtful([name]) for name in FIELDS}
+    # A ground-glass nodule with a solid part is not one.
+    is_ground_glass = patients.answers["nodule_type"] == KINDS.index(guidelines.GROUND_GLASS)
     doubts["nodule_type"] |= doubts["nodule_solid_mm"] & is_ground_glass
     return patients.answers | {
-        name: np.where(rows, np.nan, patients.answers[name]) for name, rows in doubts.items()
+        name: np.where(rows, np.nan, patients.answers[name]) for name, rows in doubts.items() if rows.any()
     }
 
 
-def _facts(patients: Patients) -> dict[str, tuple[np.ndarray, Sequence[Any]]]:
-    """How it was found, and each part of a `Nodule`: each patient's position among its values, or NaN; and those values."""
+def _parts(patients: Patients) -> dict[str, tuple[np.ndarray, Sequence[Any]]]:
+    """Return how it was found, and each part of a `Nodule`.
+
+    Each is given as every patient's position among its values, or NaN if it is unknown; and those values.
+    """
     a = _understood(patients)
-    figure = brock.risk(a)
+    figure, mean = brock.risk(a), (a["nodule_mm"] + short_axis(a)) / 2
 
     def amount(values: np.ndarray) -> tuple[np.ndarray, Sequence[Any]]:
         positions = np.searchsorted(guidelines.BOUNDARIES, values, "right") - 1
         return np.where(np.isnan(values), np.nan, positions), guidelines.BOUNDARIES
 
     def whether(holds: np.ndarray, is_unknown: np.ndarray | bool = False) -> tuple[np.ndarray, Sequence[Any]]:
-        return np.where(is_unknown, np.nan, holds), _YES_NO
+        return np.where(is_unknown, np.nan, holds), YES_NO
 
     is_high = figure.lowest >= guidelines.HIGH_BROCK
+    on_screening = a["nodule_setting"] == _SETTINGS.index("screening")
     return {
-        "setting": (a["nodule_setting"], QUESTIONS["nodule_setting"].levels),
+        "setting": (a["nodule_setting"], _SETTINGS),
         "longest": amount(a["nodule_mm"]),
-        "mean": amount(_half_up(_mean_size(a), 1)),
-        "whole_mean": amount(_half_up(_mean_size(a), 0)),
+        "mean": amount(_half_up(mean, 1)),
+        "whole_mean": amount(_half_up(mean, 0)),
         "solid_part": amount(_half_up(a["nodule_solid_mm"], 1)),
         "is_mass": whether(a["nodule_mm"] > guidelines.MASS),
-        "kind": (a["nodule_type"], _KINDS),
-        "change": (a["nodule_change"], _CHANGES),
+        "kind": (a["nodule_type"], KINDS),
+        "change": (a["nodule_change"], CHANGES),
         "stable_months": amount(a["nodule_stable_months"]),
         "is_spiculated": whether((a["nodule_spiculated"] == 1) | patients.doubtful(["nodule_spiculated"])),
         "is_one_of_several": whether(a["nodule_count"] > 1, np.isnan(a["nodule_count"])),
@@ -213,44 +246,32 @@ def _facts(patients: Patients) -> dict[str, tuple[np.ndarray, Sequence[Any]]]:
         # Unanswered, it is left to the guidelines' own words. An answer that was not understood must be given.
         "had_cancer": whether(a["personal_cancer"] == 1, patients.doubtful(["personal_cancer"])),
         "has_high_brock": whether(is_high, ~is_high & ~(figure.highest < guidelines.HIGH_BROCK)),
+        "has_settled": whether(
+            a["nodule_stable_months"] >= np.where(on_screening, _SETTLED_ON_SCREENING, _SETTLED_OTHERWISE)
+        ),
     }
 
 
-def guidance(patients: Patients) -> tuple[list[Guidance], np.ndarray]:
-    """For patients with a nodule: each distinct guidance, and each patient's position among them."""
-    facts = _facts(patients)
+@lru_cache(maxsize=4096)
+def _shared(names: tuple[str, ...], values: tuple[Any, ...]) -> Guidance:
+    """Return one `Guidance` for equal nodules, so that each is worked out once."""
+    return Guidance(dict(zip(names, values, strict=True)))
+
+
+def guidance(patients: Patients) -> tuple[list[Guidance | None], np.ndarray]:
+    """Return None and then each distinct guidance; and each patient's position among them, 0 without a nodule."""
+    has_one, position = patients.answers["nodule"] == 1, np.zeros(len(patients), int)
+    if not has_one.any():
+        return [None], position
+    parts = _parts(patients if has_one.all() else patients.take(has_one))
     # A blank comes after the values.
-    options = [[*values, None] for _, values in facts.values()]
-    codes = [np.fmin(positions, len(values)).astype(int) for positions, values in facts.values()]
+    options = [[*values, None] for _, values in parts.values()]
+    codes = [np.fmin(positions, len(values)).astype(int) for positions, values in parts.values()]
     sizes = list(map(len, options))
-    keys, position = np.unique(np.ravel_multi_index(codes, sizes), return_inverse=True)
+    keys, own_key = np.unique(np.ravel_multi_index(codes, sizes), return_inverse=True)
+    position[has_one] = 1 + own_key
     columns = [
         [values[code] for code in own.tolist()]
         for values, own in zip(options, np.unravel_index(keys, sizes), strict=True)
     ]
-    return [_guidance(dict(zip(facts, row, strict=True))) for row in zip(*columns, strict=True)], position
-
-
-def first_guidance(patients: Patients) -> Guidance:
-    """With notes on how the answers were taken."""
-    distinct, position = guidance(patients)
-    found, a, notes = distinct[position[0]], _understood(patients), []
-    names = [ruling.guideline for ruling in found.leading]
-    if (size := _half_up(_mean_size(a), 1)[0]) > 0:
-        how = (
-            ", the mean of the axes"
-            if a["nodule_short_mm"][0] > 0
-            else "; with no short axis, it is taken as round"
-        )
-        notes.append(f"Size: {size:g} mm{how}. The Society goes by the longest axis.")
-    if size < 4:
-        notes.append("If the report is in centimetres, write “cm” after the size.")
-    if FLEISCHNER in names:
-        notes.append(
-            "Fleischner is not for known cancer or immunosuppression; a high risk is about 5% or more."
-        )
-    if LUNG_RADS in names and a["nodule_change"][0] == _CHANGES.index(guidelines.STABLE):
-        notes.append(
-            "A stable nodule steps down from its category as on a first scan; one that began as new may be higher."
-        )
-    return found._replace(notes=tuple(notes))
+    return [None, *(_shared(tuple(parts), row) for row in zip(*columns, strict=True))], position

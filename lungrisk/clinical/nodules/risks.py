@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lungrisk.clinical.nodules.guidelines import FIRST_SCAN, MASS
+from lungrisk.clinical.nodules.guidelines import DENSER, FIRST_SCAN, GROWING, MASS, NEW
 from lungrisk.clinical.referral import SIGNS
 from lungrisk.patients.answers import Answers, Patients
 from lungrisk.patients.nodules import short_axis
@@ -14,7 +14,7 @@ from lungrisk.scoring import brock
 from lungrisk.scoring.bundle import nodule_bundle
 from lungrisk.scoring.model import Span
 
-#: Outside these ages Brock's model leads. The trial took people of 55 to 74.
+#: Outside these ages a patient is unlike the trial's, which took people of 55 to 74.
 AGES = (50, 80)
 #: The trial recorded no nodule under this many millimetres.
 SMALLEST = 4
@@ -40,7 +40,7 @@ class Risks:
             | (a["age"] > AGES[1]),
             "it was found by chance": self._by_chance,
         }
-        self.brock_leads = np.logical_or.reduce(list(self.outside_the_trial.values()))
+        self.is_outside_the_trial = np.logical_or.reduce(list(self.outside_the_trial.values()))
 
     @cached_property
     def taken(self) -> Answers:
@@ -62,17 +62,37 @@ class Risks:
     @cached_property
     def stack_remarks(self) -> dict[str, np.ndarray]:
         a = self.answers
-        leads = {f"Brock’s figure leads, as {why}.": rows for why, rows in self.outside_the_trial.items()}
-        unsure = np.isnan(a["ever_smoked"] + a["nodule_setting"]) & ~self.brock_leads
-        return leads | {
+        outside = {f"Unlike in its trial, {why}.": rows for why, rows in self.outside_the_trial.items()}
+        unsure = np.isnan(a["ever_smoked"] + a["nodule_setting"]) & ~self.is_outside_the_trial
+        return outside | {
             "The stack assumes a heavy smoker who is being screened, and that is not yet answered.": unsure,
             f"The trial had almost no nodules under {SMALLEST} mm.": a["nodule_mm"] < SMALLEST,
-            f"The trial had few masses, which are over {MASS} mm; the risk may be higher.": a["nodule_mm"]
-            > MASS,
             "The short axis is under a third of the long one, which is rare: check both.": (
                 a["nodule_short_mm"] < NARROWEST * a["nodule_mm"]
             ),
         }
+
+    @cached_property
+    def both_mislead(self) -> dict[str, np.ndarray]:
+        """Return, by reason, the patients for whom neither figure may stand beside the plan."""
+        return {
+            f"It was built on nodules, and over {MASS} mm this is a mass.": self.answers["nodule_mm"] > MASS
+        }
+
+    @cached_property
+    def stack_misleads(self) -> dict[str, np.ndarray]:
+        """Return the same for the stack, with those whose figure would fall because the nodule has changed."""
+        change = self.answers["nodule_change"]
+        has_grown = (change == CHANGES.index(GROWING)) | (change == CHANGES.index(DENSER))
+        # Outside the trial, Brock's figure leads on a first scan, and the stack's takes over after any change.
+        falls = self.is_outside_the_trial & (has_grown | (change == CHANGES.index(NEW)))
+        falls &= self.stack < self.brock.value
+        if has_grown.any():
+            at_first = {name: values[has_grown] for name, values in self.taken.items()}
+            at_first["nodule_change"] = np.full(has_grown.sum(), CHANGES.index(FIRST_SCAN))
+            falls[has_grown] |= self.stack[has_grown] < self.model.predict(at_first)
+        reason = "It is below the figure for the same nodule on a first scan, and a change is no reassurance."
+        return self.both_mislead | {reason: falls}
 
     @cached_property
     def outside_brock(self) -> dict[str, np.ndarray]:

@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from lungrisk import __version__
 from lungrisk.clinical.assessment import DISCLAIMER, Assessment
+from lungrisk.clinical.figures import Figure
+from lungrisk.clinical.records import summary
 from lungrisk.clinical.results.explanation import Bars
-from lungrisk.clinical.results.types import Figure, Result
+from lungrisk.clinical.results.types import Result
 from lungrisk.patients.questions import NODULE, SCREENING
 from lungrisk.patients.values import listed
 from lungrisk.prose import sentence
@@ -65,12 +67,11 @@ class Record:
 
     @property
     def sections(self) -> list[Section]:
-        """The advice, each model's result, and then the answers."""
-        given = self.assessment.advice
-        review = f"Review by {self.review_by}." if self.review_by else ""
-        lines = [*given.reasons, given.still_to_ask, *given.notes, review, given.source]
+        """Return the plan, each model's result, and then the answers."""
+        plan = self.assessment.plan
+        review = [f"Review by {written(self.review_by)}."] if self.review_by else []
         return [
-            Section("Advice", [f"{given.headline}."], list(filter(None, lines))),
+            Section("Plan", list(map(str, plan)), [*review, *plan.notes]),
             *map(_section, self.assessment.results),
             Section("Answers", list(map(left_out, self.faults)), self._answers()),
             Section("Limits", [], [f"{DISCLAIMER} No figure overrides a guideline."]),
@@ -78,6 +79,8 @@ class Record:
 
     def _answers(self) -> list[str]:
         answers, schema = self.assessment.answers, self.assessment.bundle.schema
+        xray = summary.xray(answers) or "unknown"
+        answers = {name: value for name, value in answers.items() if not name.endswith("_xray")}
         ticked = {name: value for name, value in answers.items() if schema[name].kind == "yes_no"}
         values = [
             schema[n].labelled(value)
@@ -93,20 +96,27 @@ class Record:
             ],
         }
         return [
-            "; ".join(values) + ".",
+            "; ".join([*values, f"Chest X-ray: {xray}"]) + ".",
             *(f"{word}: {listed(names, schema)}." for word, names in groups.items() if names),
         ]
 
 
+def written(day: datetime.date) -> str:
+    """Return a date such as "3 February 2031", which no reader can take for another."""
+    return f"{day.day} {day:%B %Y}"
+
+
 def left_out(fault: str) -> str:
+    """Return a sentence on an answer that could not be used."""
     return f"Not understood, and left out. {fault}."
 
 
 def _figure(figure: Figure) -> str:
-    text = f"{figure.label}: {figure.text}" if figure.label else sentence(figure.text)
-    return f"{text} ({figure.detail})." if figure.detail else f"{text}."
+    return f"{sentence(figure.text)} ({figure.detail})." if figure.detail else f"{sentence(figure.text)}."
 
 
 def _section(result: Result) -> Section:
-    lines = [*result.verdicts, *result.notes, result.source]
-    return Section(result.title, list(map(_figure, result.figures)), list(filter(None, lines)), result.bars)
+    if result.set_aside:
+        return Section(result.title, [], [f"Not given. {result.set_aside}"])
+    lines = filter(None, [result.applies_to, result.caveat, *result.details])
+    return Section(result.title, list(map(_figure, result.figures)), list(lines), result.bars)

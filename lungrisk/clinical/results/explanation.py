@@ -60,16 +60,13 @@ class Explanation:
     def lime_fit(self) -> float:
         return self.bundle.model.lime_fit(self.x)
 
-    @property
+    @cached_property
     def lime_bars(self) -> Bars:
         model = self.bundle.model
         if model.is_probability:
-            caption = "LIME: how far each answer, instead of another, moves the log-odds of similar patients."
+            caption = "How far each answer, instead of another, moves similar patients’ log-odds."
         else:
-            caption = (
-                "LIME: the points by which each answer, instead of another, moves the score of similar patients "
-                f"(local fit: R² {self.lime_fit:.2f})."
-            )
+            caption = f"How far each answer, instead of another, moves similar patients’ score (R² {self.lime_fit:.2f})."
         labels = {
             f.name: model.lime_label(column, float(self.x[column])) for column, f in enumerate(model.inputs)
         }

@@ -1,25 +1,25 @@
 """The bundle's model: the paper's stacking score, which is never a probability, or a site's own stacking risk."""
 
 import math
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from lungrisk.clinical.figures import Figure, Frequencies, Prediction, Rounded, percent
 from lungrisk.clinical.results.explanation import Bar, Bars, Explanation
 from lungrisk.clinical.results.types import (
-    Figure,
+    NOT_UNDERSTOOD,
+    SET_ASIDE,
     Model,
-    Place,
-    Prediction,
     Result,
     Topic,
+    View,
     applying,
     ranged,
     spread,
 )
-from lungrisk.clinical.wording import frequency, percent
+from lungrisk.patients import smoking
 from lungrisk.patients.questions import NODULE, QUESTIONS, SURVEY_ONLY
 from lungrisk.patients.values import listed
 from lungrisk.points import signed
@@ -37,6 +37,19 @@ _TELLING = [
 
 
 class FittedModel(Model):
+    """The model of the bundle that is in use."""
+
+    view = View.SYMPTOMS
+
+    def _inputs(self, smokes_now: bool) -> frozenset[str]:
+        """Return the answers that the model can see, directly or through another."""
+        names = set(self.bundle.model.names)
+        if names & set(smoking.FIGURES) or (smokes_now and "smoking" in names):
+            names.add("ever_smoked")
+        if "nodule_mm" in names:
+            names.add("nodule")
+        return frozenset(names)
+
     @cached_property
     def scored(self) -> np.ndarray:
         """The patients who get a figure. The other arrays here have a row for each of these only."""
@@ -79,6 +92,12 @@ class FittedModel(Model):
     def caveats(self) -> dict[str, np.ndarray]:
         model = self.bundle.model
         remarks = {self._not_covered: ~model.covers(self.answers) & ~self.patients.doubtful(model.names)}
+        is_blind = np.where(
+            self.answers["smoking"] == 1,
+            self.plans.object_to(self._inputs(smokes_now=True)),
+            self.plans.object_to(self._inputs(smokes_now=False)),
+        )
+        remarks[SET_ASIDE] = is_blind & self.scored
         remarks |= {text: rows & self.scored for text, rows in model.unfamiliar(self.answers).items()}
         return {f"score: {text}": rows for text, rows in remarks.items()}
 
@@ -106,68 +125,86 @@ class FittedModel(Model):
             ],
         )
 
-    def result(self) -> Result:
-        bundle = self.bundle
-        title = (
-            "Your model: stacking risk"
-            if bundle.model.is_probability
-            else f"The {bundle.noun}’s model: stacking score"
-        )
+    def results(self) -> list[Result]:
+        bundle, model = self.bundle, self.bundle.model
+        title = "Your model: stacking risk" if model.is_probability else "Stacking score"
         if not self.explanation:
-            in_doubt = self.patients.doubtful(bundle.model.names)[0]
-            note = "Withheld: an answer that it needs was not understood." if in_doubt else self._not_covered
-            return Result("score", title, Place.SCORE, notes=[note])
-        a, notes = self.patients.first(), applying(bundle.model.unfamiliar(self.answers))
-        # A yes to the second, or a size, tells it the first.
-        implied = {"ever_smoked": "smoking", "nodule": "nodule_mm"}
-        seen = {
-            *bundle.model.names,
-            *(n for n, by in implied.items() if a[by] > 0 and by in bundle.model.names),
-        }
-        if unseen := [name for name in _TELLING if a[name] > 0 and name not in seen]:
-            notes.insert(0, f"It cannot see these answers: {listed(unseen)}.")
-        unknown = [name for name in bundle.model.names if math.isnan(a[name])]
+            caveat = NOT_UNDERSTOOD if self.patients.doubtful(model.names)[0] else self._not_covered
+            return [Result("score", title, self.view, caveat=caveat)]
+        a, completed = self.patients.first(), model.completed(self.answers)
+        inputs = self._inputs(smokes_now=a["smoking"] == 1)
+        set_aside = self.plans.first_steps.objection_to(inputs)
+        notes = applying(model.unfamiliar(self.answers))
+        unknown = [name for name in model.names if math.isnan(completed[name][0])]
+        unseen = [name for name in _TELLING if a[name] > 0 and name not in inputs]
         if isinstance(bundle, TreeBundle):
-            result = self._risk(title, bundle, notes, unknown)
-        else:
-            result = self._score(title, notes, unknown)
-        return replace(result, bars=self.explanation.lime_bars, explanation=self.explanation)
+            return [self._risk(title, bundle, set_aside, notes, unknown, unseen)]
+        return [self._score(title, set_aside, notes, unknown, unseen)]
 
-    def _score(self, title: str, notes: list[str], unknown: list[str]) -> Result:
+    def _score(
+        self, title: str, set_aside: str, notes: list[str], unknown: list[str], unseen: list[str]
+    ) -> Result:
         bundle, (score, lowest, highest) = self.bundle, (f"{part[0]:.0f}" for part in self.scores[:3])
         if lowest != highest:
             notes.append(
                 f"{len(unknown)} of its {len(bundle.model.features)} questions {'is' if len(unknown) == 1 else 'are'} "
-                f"unanswered. With the {bundle.noun}’s answers in their place it is {score}."
+                "unanswered."
             )
-        meaning = f"Not a chance of cancer: it is likeness to the cases in a {bundle.people:,}-person {bundle.noun}."
-        figure = Figure("", score if lowest == highest else f"{lowest} to {highest}", "points, from 0 to 100")
-        return Result("score", title, Place.SCORE, [figure], [meaning], notes)
+        # Below the start of the higher band, the score could seem to argue against an action.
+        if not self.plans.is_clear[0] and self.scores.lowest[0] < bundle.cuts[-1]:
+            notes.insert(0, "The plan stands, however low this score is.")
+        caveat = notes[0] if notes else ""
+        if lowest != highest:
+            notes.append(f"With the {bundle.noun}’s answers in their place it is {score}.")
+        if unseen:
+            notes.append(f"It leaves out: {listed(unseen)}.")
+        shown = Rounded(score if lowest == highest else f"{lowest} to {highest}")
+        return Result(
+            "score",
+            title,
+            self.view,
+            [Figure(title, shown, "points, from 0 to 100")],
+            f"Likeness to the cancer cases in a {bundle.people:,}-person {bundle.noun}. Not a chance of cancer.",
+            caveat=caveat,
+            set_aside=set_aside,
+            notes=notes,
+            explanation=self.explanation,
+        )
 
-    def _risk(self, title: str, bundle: TreeBundle, notes: list[str], unknown: list[str]) -> Result:
+    def _risk(
+        self,
+        title: str,
+        bundle: TreeBundle,
+        set_aside: str,
+        notes: list[str],
+        unknown: list[str],
+        unseen: list[str],
+    ) -> Result:
         risk, lowest, highest = (float(part[0]) / 100 for part in self.scores[:3])
+        if unseen:
+            notes.append(f"It leaves out: {listed(unseen)}.")
         if unknown:
             notes.append(f"Unanswered: {listed(unknown, bundle.schema)}.")
         population = (
             f"For patients like those of its {bundle.people:,}-row cohort, where "
             f"{percent(bundle.cases / bundle.people)} had the outcome “{bundle.outcome}”."
         )
-        prediction = Prediction(
-            risk, None, bundle.outcome, f"A site’s tree stack, model {bundle.version}. {population}", notes
-        )
-        figure = ranged("", prediction, (lowest, highest))
-        for_the_patient = [
-            f"Your clinic’s own model, from its past patients, puts your chance at {frequency(risk)}."
-        ]
+        method = f"A site’s tree stack, model {bundle.version}. {population}"
+        prediction = Prediction(bundle.outcome, None, method, notes)
+        figure = ranged(title, risk, (lowest, highest), prediction, Frequencies(), is_floor=bool(unseen))
+        plainly = [f"Your clinic’s own model, from its past patients, puts your chance at {figure.text}."]
         if notes:
-            for_the_patient.append("It does not fit all your answers, so your own chance may be higher.")
+            plainly.append("It does not fit all your answers, so your own chance may be higher.")
         return Result(
             "score",
             title,
-            Place.SCORE,
+            self.view,
             [figure],
-            [population],
-            notes,
-            "Cross-validated within that cohort; see the model card. It never overrides the advice.",
-            handout={Topic.FIGURE: for_the_patient},
+            population,
+            caveat=notes[0] if notes else "",
+            set_aside=set_aside,
+            notes=notes,
+            source="Cross-validated within that cohort; see the model card. It never overrides the plan.",
+            explanation=self.explanation,
+            handout={Topic.FIGURE: plainly},
         )

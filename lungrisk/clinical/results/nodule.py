@@ -1,47 +1,49 @@
 """A nodule's figures, as a list's columns and in words."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from lungrisk.clinical.nodules.guidance import first_guidance, guidance
+from lungrisk.clinical.figures import Figure, Frequencies, Prediction, percent
+from lungrisk.clinical.nodules.guidance import Guidance
 from lungrisk.clinical.nodules.guidelines import HIGH_BROCK
 from lungrisk.clinical.nodules.risks import Risks
 from lungrisk.clinical.results.explanation import Bar, Bars, Explanation
 from lungrisk.clinical.results.types import (
-    Figure,
+    NOT_UNDERSTOOD,
+    SET_ASIDE,
+    Lead,
     Model,
-    Place,
-    Prediction,
     Result,
     Topic,
+    View,
     applying,
     ranged,
     spread,
 )
-from lungrisk.clinical.wording import frequency, percent
 from lungrisk.patients.values import listed
 from lungrisk.scoring import brock
 from lungrisk.scoring.bundle import nodule_bundle
 
-_TITLE = "Chance of lung cancer, with this nodule"
+_STACK, _BROCK = "nodule_stack", "brock"
+_STACK_TITLE = "Stacking risk of lung cancer within about two years"
+_BROCK_TITLE = "Chance that the nodule is cancer, by Brock’s model"
 _STACK_FOR = "heavy smokers aged 55 to 74 who were being screened"
-_BROCK_FOR = "first screening scans of ever-smokers aged {} to {}, with nodules of {} to {} mm".format(
-    *brock.AGES, *brock.SIZES
+_BROCK_FOR = "first screening scans of ever-smokers aged {} to {}".format(*brock.AGES)
+_BROCK_SOURCE = "McWilliams 2013: the full model with spiculation, for nodules of {} to {} mm.".format(
+    *brock.SIZES
 )
-_SOURCE = (
-    f"The stack: the National Lung Screening Trial’s {_STACK_FOR}; tested only within that trial. "
-    f"Brock’s model: {_BROCK_FOR}. Neither overrides the next step."
-)
+_BROCK_INPUTS = frozenset([*brock.INPUTS, "nodule"])
+_SCALE = Frequencies(HIGH_BROCK)
 
 
 @dataclass(frozen=True)
 class NoduleFigures:
-    """A risk is a fraction, or None where it is withheld."""
+    """One patient's nodule. A risk is a fraction, or None where it is withheld."""
 
     #: In sentences that name the guideline. The first has the second in it, where that is the more urgent.
     next_step: str
@@ -66,64 +68,85 @@ class NoduleFigures:
 
 
 class NoduleModel(Model):
+    """The nodule stack and Brock's model, for a patient with a nodule on CT."""
+
+    view = View.NODULE
+
     @cached_property
     def _has_one(self) -> np.ndarray:
         return self.answers["nodule"] == 1
 
     @cached_property
     def _risks(self) -> Risks:
-        """Of the patients with a nodule. It loads the stack, so it is not asked for without one."""
+        """Return the risks of the patients with a nodule. It loads the stack, so it is not asked for without one."""
         return Risks(self.patients if self._has_one.all() else self.patients.take(self._has_one))
+
+    @cached_property
+    def _stack_inputs(self) -> frozenset[str]:
+        return frozenset([*self._risks.model.names, "nodule"])
 
     def _spread(self, values: Any, blank: Any = np.nan) -> np.ndarray:
         return spread(values, self._has_one, blank)
 
+    @cached_property
+    def _stack_set_aside(self) -> dict[str, np.ndarray]:
+        """Return, by reason, the patients with a nodule whose stacking risk may not stand beside the plan."""
+        return {
+            SET_ASIDE: self.plans.object_to(self._stack_inputs)[self._has_one]
+        } | self._risks.stack_misleads
+
+    @cached_property
+    def _brock_set_aside(self) -> dict[str, np.ndarray]:
+        return {SET_ASIDE: self.plans.object_to(_BROCK_INPUTS)[self._has_one]} | self._risks.both_mislead
+
+    @cached_property
+    def _brock_leads(self) -> np.ndarray:
+        """Return the patients who are unlike those of the stack's trial, and for whom Brock's figure can stand."""
+        return self._risks.is_outside_the_trial & ~_any(self._brock_set_aside)
+
+    def leads(self) -> list[Lead]:
+        if not self._has_one.any():
+            return []
+        risks = self._risks
+        # One figure is no stand-in for the other, where that would lead and is withheld.
+        by_stack = ~self._brock_leads & ~_any(self._stack_set_aside) & (risks.stack >= 0)
+        by_brock = self._brock_leads & (risks.brock.value >= 0)
+        return [
+            Lead("nodule_risk", _STACK, self._spread(by_stack, False)),
+            Lead("nodule_brock", _BROCK, self._spread(by_brock, False)),
+        ]
+
     def columns(self) -> dict[str, Any]:
         import pandas as pd
 
+        def worded(text: Callable[[Guidance], str]) -> pd.Categorical:
+            texts = [text(each) if each else "" for each in self.plans.nodules]
+            codes, distinct = pd.factorize(np.array(texts, dtype=object))
+            return pd.Categorical.from_codes(codes[self.plans.nodule_position], distinct)
+
         is_any = self._has_one.any()
-        found, position = guidance(self._risks.patients) if is_any else ([], np.empty(0, int))
-        position = self._spread(position, len(found))
-
-        def worded(texts: Iterable[str]) -> pd.Categorical:
-            codes, distinct = pd.factorize(np.array([*texts, ""], dtype=object))
-            return pd.Categorical.from_codes(codes[position], distinct)
-
         return {
             "nodule_risk": self._spread(self._risks.stack.round(8) if is_any else []),
             "nodule_brock": self._spread(self._risks.brock.value.round(8) if is_any else []),
-            "lung_rads": worded(each.category for each in found),
-            "nodule_next_step": worded(each.next_step for each in found),
-            "nodule_bts_step": worded(str(each.beside) for each in found),
-            "nodule_urgent": worded(
-                "yes" if each.is_urgent or each.beside_is_urgent else "no" for each in found
-            ),
+            "lung_rads": worded(lambda each: each.category),
+            "nodule_next_step": worded(lambda each: each.next_step),
+            "nodule_bts_step": worded(lambda each: str(each.beside)),
+            "nodule_urgent": worded(lambda each: "yes" if each.is_urgent else "no"),
         }
-
-    def texts(self) -> list[tuple[str, str] | None]:
-        """For each patient with a nodule, the leading figure in words, or "", and what it is."""
-        if not self._has_one.any():
-            return [None] * len(self._has_one)
-        risks = self._risks
-        leading = self._spread(np.where(risks.brock_leads, risks.brock.value, risks.stack))
-        names = np.where(self._spread(risks.brock_leads, False), "by Brock’s model", "within about two years")
-        return [
-            ("" if math.isnan(risk) else frequency(risk), name) if has_one else None
-            for risk, name, has_one in zip(leading.tolist(), names.tolist(), self._has_one, strict=True)
-        ]
 
     def caveats(self) -> dict[str, np.ndarray]:
         if not self._has_one.any():
             return {}
         risks = self._risks
         blank = [np.isnan(risks.answers[name]) for name in risks.model.names]
-        of_stack = risks.stack_remarks | {
-            "It cannot see a symptom, a finding or a past cancer, so it may be higher.": np.logical_or.reduce(
-                list(risks.unseen.values())
-            ),
-            "Some of its questions are unanswered, so it may be higher.": np.logical_or.reduce(blank),
+        of_stack = self._stack_set_aside | risks.stack_remarks
+        of_stack["It cannot see a symptom, a finding or a past cancer, so it may be higher."] = _any(
+            risks.unseen
+        )
+        of_stack["Some of its questions are unanswered, so it may be higher."] = np.logical_or.reduce(blank)
+        of_brock = self._brock_set_aside | {
+            f"It was not built for {what}.": rows for what, rows in risks.outside_brock.items()
         }
-        of_brock = {f"It was not built for {what}.": rows for what, rows in risks.outside_brock.items()}
         of_brock["It counts no unanswered risk factor, so it may be higher."] = (
             risks.brock.highest > risks.brock.value
         )
@@ -138,10 +161,10 @@ class NoduleModel(Model):
 
     @cached_property
     def figures(self) -> NoduleFigures | None:
-        """For the first patient, if they have a nodule."""
-        if not self._has_one[0]:
+        """Return the first patient's, if they have a nodule."""
+        if not (found := self.plans.first_nodule):
             return None
-        risks, found = self._risks, first_guidance(self._risks.patients)
+        risks = self._risks
         risk = low = high = explanation = None
         if risks.stack[0] >= 0:
             risk, (low, high) = float(risks.stack[0]), risks.first_range()
@@ -158,7 +181,7 @@ class NoduleModel(Model):
             low,
             high,
             published,
-            bool(risks.brock_leads[0]),
+            bool(self._brock_leads[0]),
             explanation,
         )
 
@@ -168,94 +191,94 @@ class NoduleModel(Model):
     def _what_if(self) -> Bars:
         now = float(self._risks.stack[0])
         return Bars(
-            f"The stacking risk if the nodule had another size, of the same shape, or another history. It is now {percent(now)}.",
+            "The stacking risk if the nodule had another size, of the same shape, or another history.",
             [
                 Bar(f"If it were {label}", 100 * (risk - now), percent(risk))
                 for label, risk in self._risks.first_what_if().items()
             ],
         )
 
-    def result(self) -> Result | None:
+    def results(self) -> list[Result]:
         if not (found := self.figures):
-            return None
-        if found.risk is None and found.brock is None:
-            in_doubt = self.patients.doubtful(brock.INPUTS)[0]
-            note = (
-                "Withheld: an answer that it needs was not understood."
-                if in_doubt
-                else "It needs the nodule’s size."
-            )
-            return Result("nodule", _TITLE, Place.LEADING, notes=[note])
-        unseen = applying(self._risks.unseen)
-        both = (
-            [f"Neither figure can see these answers, so the risk may be higher: {listed(unseen)}."]
-            if unseen
-            else []
-        )
-        (stack, of_stack), (published, of_brock) = self._stack(found, both), self._brock(found, both)
-        leading, other = (published, stack) if found.brock_leads else (stack, published)
-        return Result(
-            "nodule",
-            _TITLE,
-            Place.LEADING,
-            [figure for figure in (leading, other) if figure],
-            both,
-            of_stack + of_brock,
-            _SOURCE,
-            bars=found.explanation.lime_bars if found.explanation else None,
-            explanation=found.explanation,
-            # The other figure is no stand-in for a leading one that is withheld.
-            handout={Topic.FIGURE: _for_the_patient(leading.prediction)}
-            if leading and leading.prediction
-            else {},
-        )
+            return []
+        return [self._stack(found), self._brock(found)]
 
-    def _stack(self, found: NoduleFigures, caveats: list[str]) -> tuple[Figure | None, list[str]]:
-        """Its figure and its notes."""
+    def _withheld(self, name: str, title: str, inputs: Iterable[str]) -> Result:
+        caveat = NOT_UNDERSTOOD if self.patients.doubtful(inputs)[0] else "It needs the nodule’s size."
+        return Result(name, title, self.view, caveat=caveat)
+
+    def _objection(self, inputs: frozenset[str], others: dict[str, np.ndarray]) -> str:
+        return self.plans.first_steps.objection_to(inputs) or next(iter(applying(others)), "")
+
+    def _gaps(self, inputs: Iterable[str]) -> list[str]:
+        """Return what a model with these inputs was not told of the first patient."""
+        gaps = []
+        if unseen := applying(self._risks.unseen):
+            gaps.append(f"It leaves out: {listed(unseen)}.")
+        if blank := self._blank(inputs):
+            gaps.append(f"Unanswered: {listed(blank)}.")
+        return gaps
+
+    def _stack(self, found: NoduleFigures) -> Result:
+        risks = self._risks
         if found.risk is None or found.risk_low is None or found.risk_high is None:
-            return None, ["The stacking risk is withheld: an answer that it needs was not understood."]
-        notes = applying(self._risks.stack_remarks)
-        # One reason for Brock's lead is enough.
-        del notes[1 : len(applying(self._risks.outside_the_trial))]
-        if blank := self._blank(self._risks.model.names):
-            notes.append(f"Unanswered for the stack: {listed(blank)}.")
+            return self._withheld(_STACK, _STACK_TITLE, risks.model.names)
+        notes = [*applying(risks.stack_remarks), *self._gaps(risks.model.names)]
         method = f"LungRisk’s nodule stack, model {nodule_bundle().version}, for {_STACK_FOR}."
-        prediction = Prediction(
-            found.risk, 2, "Lung cancer diagnosed within about two years", method, caveats + notes
-        )
+        prediction = Prediction("Lung cancer diagnosed within about two years", 2, method, notes)
         ends = found.risk_low, found.risk_high
-        return _figure(
-            "Stacking risk, within about two years", prediction, ends, not found.brock_leads
-        ), notes
+        figure = ranged(_STACK_TITLE, found.risk, ends, prediction, _SCALE, bool(applying(risks.unseen)))
+        return Result(
+            _STACK,
+            _STACK_TITLE,
+            self.view,
+            [figure],
+            f"For {_STACK_FOR}.",
+            caveat=notes[0] if notes else "",
+            set_aside=self._objection(self._stack_inputs, risks.stack_misleads),
+            notes=notes,
+            source="Trained on the National Lung Screening Trial, and tested only within it.",
+            explanation=found.explanation,
+            handout={} if found.brock_leads else _for_the_patient(figure, prediction),
+        )
 
-    def _brock(self, found: NoduleFigures, caveats: list[str]) -> tuple[Figure | None, list[str]]:
+    def _brock(self, found: NoduleFigures) -> Result:
+        risks = self._risks
         if found.brock is None:
-            return None, ["Brock’s figure is withheld: an answer that it needs was not understood."]
-        notes = []
-        if outside := applying(self._risks.outside_brock):
-            notes.append(f"Brock’s model was not built for {', or for '.join(outside)}.")
-        if blank := self._blank(brock.INPUTS):
-            notes.append(f"Unanswered for Brock’s model: {listed(blank)}.")
+            return self._withheld(_BROCK, _BROCK_TITLE, brock.INPUTS)
+        notes = self._gaps(brock.INPUTS)
+        if outside := applying(risks.outside_brock):
+            notes.append(f"It was not built for {', or for '.join(outside)}.")
         method = f"Brock’s full model with spiculation (McWilliams 2013), for {_BROCK_FOR}."
-        prediction = Prediction(found.brock, None, "The nodule is lung cancer", method, caveats + notes)
-        ends = [float(end[0]) for end in self._risks.brock[1:]]
-        return _figure("Brock’s model", prediction, ends, found.brock_leads), notes
+        prediction = Prediction("The nodule is lung cancer", None, method, notes)
+        ends = float(risks.brock.lowest[0]), float(risks.brock.highest[0])
+        figure = ranged(_BROCK_TITLE, found.brock, ends, prediction, _SCALE, bool(applying(risks.unseen)))
+        return Result(
+            _BROCK,
+            _BROCK_TITLE,
+            self.view,
+            [figure],
+            f"For {_BROCK_FOR}.",
+            caveat=notes[0] if notes else "",
+            set_aside=self._objection(_BROCK_INPUTS, risks.both_mislead),
+            notes=notes,
+            source=_BROCK_SOURCE,
+            handout=_for_the_patient(figure, prediction) if found.brock_leads else {},
+        )
 
 
-def _figure(label: str, prediction: Prediction, ends: Sequence[float], leads: bool) -> Figure:
-    figure = ranged(label, prediction, ends, HIGH_BROCK)
-    return figure if leads else replace(figure, people=None)
+def _any(remarks: dict[str, np.ndarray]) -> np.ndarray:
+    return np.logical_or.reduce(list(remarks.values()))
 
 
-def _for_the_patient(prediction: Prediction) -> list[str]:
+def _for_the_patient(figure: Figure, prediction: Prediction) -> dict[Topic, list[str]]:
     when = " within about two years" if prediction.years else ""
     lines = [
-        f"Among people with a nodule like yours, the share found to have lung cancer{when} is "
-        f"{frequency(prediction.probability)}.",
+        f"Among people with a nodule like yours, the share found to have lung cancer{when} is {figure.text}.",
         "This is an estimate from studies of smokers who were being screened. It cannot say whether you have cancer.",
     ]
     if prediction.caveats:
         lines.append(
             "Some things about you are unknown, or differ from those studies, so your own chance may be higher."
         )
-    return lines
+    return {Topic.FIGURE: lines}

@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lungrisk.clinical import screening as rules
-from lungrisk.clinical.referral import SIGNS, Referrals
-from lungrisk.clinical.results.types import Figure, Model, Place, Prediction, Result, Topic, applying
-from lungrisk.clinical.wording import frequency, people, rounded
+from lungrisk.clinical.figures import Figure, Prediction, Rounded, about, people, rounded
+from lungrisk.clinical.planning import Plans
+from lungrisk.clinical.referral import SIGNS
+from lungrisk.clinical.results.types import Lead, Model, Result, Topic, View, applying
+from lungrisk.clinical.steps import Kind
 from lungrisk.patients.answers import Answers
 from lungrisk.patients.questions import LABELS, SYMPTOM_FIELDS
 from lungrisk.patients.smoking import history
@@ -18,11 +20,12 @@ from lungrisk.patients.values import listed
 from lungrisk.scoring import bach, plco
 
 _TITLE = "Screening, for people without symptoms"
+_SIX_YEAR, _TEN_YEAR = "Risk of lung cancer within six years", "Risk of lung cancer within ten years"
+_NOT_WELL = "It is for people without symptoms."
 #: In per cent.
 _THRESHOLDS = {1.51: "NHS England", 2: "Ontario"}
-_HISTORY = ("age", "ever_smoked", "cigarettes_per_day", "years_smoked", "pack_years")
 _WITHHELD = (
-    "The advice comes first, and screening is no substitute for it. Eligibility and the screening risks are "
+    "The plan comes first, and screening is no substitute for it. Eligibility and the screening risks are "
     "withheld, because they would falsely reassure."
 )
 _NEVER_SMOKED = "No screening programme covers people who have never smoked. They can still get lung cancer."
@@ -31,10 +34,7 @@ _TRIAL = (
     "alarm, 25 had an invasive procedure after one, and 3 a major complication. About 4 had a cancer found that "
     "would never have harmed them."
 )
-_SOURCE = (
-    "Six years: PLCOm2012. Ten years: Bach 2003. Per 1,000: the National Lung Screening Trial’s averages over "
-    "about 6.5 years."
-)
+_TRIAL_SOURCE = "Per 1,000: the National Lung Screening Trial’s averages over about 6.5 years."
 
 
 class Eligibility(NamedTuple):
@@ -70,27 +70,29 @@ def _has_unasked(answers: Answers) -> np.ndarray:
     return np.logical_or.reduce([np.isnan(answers[name]) for name in SYMPTOM_FIELDS])
 
 
-def screening_leads(answers: Answers, referrals: Referrals) -> np.ndarray:
-    """The patients for whom screening takes the place of the chance within 12 months.
+def screening_leads(answers: Answers, plans: Plans) -> np.ndarray:
+    """Return the patients for whom screening takes the place of the chance within 12 months.
 
-    While symptoms are unanswered, only a smoking history shows that the visit is about screening.
+    They are well, and their pack-years show that the visit is about screening.
     """
-    well = (answers["ever_smoked"] == 1) & referrals.clear & ~_has_symptom(answers)
-    return well & ~(_has_unasked(answers) & np.isnan(history(answers).pack_years))
+    return plans.is_well & rules.has_pack_years(answers)
 
 
 class ScreeningModel(Model):
+    """Eligibility, PLCOm2012's six-year risk and Bach's ten-year risk, for an ever-smoker."""
+
+    view = View.SCREENING
+
     @cached_property
     def _withheld(self) -> np.ndarray:
-        return ~self.referrals.clear
+        return ~self.plans.is_clear
 
     def _unless_in_doubt(self, values: np.ndarray, *fields: str) -> np.ndarray:
         return np.where(self._withheld | self.patients.doubtful(fields), np.nan, values)
 
     def _eligible(self, programme: rules.Programme) -> np.ndarray:
-        verdict = rules.eligible(self.answers, programme)
-        in_doubt = self.patients.doubtful([*_HISTORY, *rules.conditions(self.answers, programme)])
-        return np.where(in_doubt | (self._withheld & (verdict == 1)), np.nan, verdict)
+        verdict = rules.eligible(self.patients, programme)
+        return np.where(self._withheld & (verdict == 1), np.nan, verdict)
 
     @cached_property
     def _six_year(self) -> np.ndarray:
@@ -108,6 +110,9 @@ class ScreeningModel(Model):
         return {
             "This is for people without symptoms, and the patient has a symptom or a sign.": has_symptom,
             "This is for people without symptoms, and some symptoms are unanswered.": unasked & ~has_symptom,
+            "This is for people without symptoms, and the patient has had an X-ray for some.": (
+                (self.answers["normal_xray"] == 1) & unasked & ~has_symptom
+            ),
         }
 
     @cached_property
@@ -146,6 +151,9 @@ class ScreeningModel(Model):
             for column, (shown, remarks) in figures.items()
             for text, rows in (self._symptom_remarks | remarks).items()
         }
+
+    def leads(self) -> list[Lead]:
+        return [Lead("plco_6y", "six_year", self.plans.is_well & ~np.isnan(self._six_year))]
 
     @cached_property
     def summary(self) -> Screening | None:
@@ -189,9 +197,7 @@ class ScreeningModel(Model):
         if np.isnan(verdict):
             wanted = [name for name, holds in held.items() if np.isnan(holds)]
             reason = f"needs {listed(wanted)}" if wanted else "an answer that it needs was not understood"
-            return Eligibility(
-                programme.name, None, "the advice comes first" if self._withheld[0] else reason
-            )
+            return Eligibility(programme.name, None, "the plan comes first" if self._withheld[0] else reason)
         a, smoked = self.patients.first(), history(self.answers)
         pack_years = rounded(float(smoked.pack_years[0]), 1, rules.PACK_YEARS)
         quit_ago = (
@@ -205,81 +211,97 @@ class ScreeningModel(Model):
         reason = ", ".join(text for name, text in facts.items() if held.get(name) == verdict)
         return Eligibility(programme.name, bool(verdict), reason)
 
-    def result(self) -> Result | None:
-        if self.answers["nodule"][0] == 1:
-            return None
+    def results(self) -> list[Result]:
         if not (found := self.summary):
             unknown = math.isnan(self.answers["ever_smoked"][0])
-            note = "It depends on whether the patient has ever smoked." if unknown else _NEVER_SMOKED
-            return Result("screening", _TITLE, Place.LAST, notes=[note])
+            caveat = "It depends on whether the patient has ever smoked." if unknown else _NEVER_SMOKED
+            return [Result("screening", _TITLE, self.view, caveat=caveat)]
         if self._withheld[0]:
-            return Result("screening", _TITLE, Place.LAST, notes=found.notes)
-        verdicts = [f"{p.programme}: {p.verdict}; {p.reason}." for p in found.programmes]
+            return [Result("screening", _TITLE, self.view, caveat=_WITHHELD)]
+        return [self._six_year_result(found.risk), self._ten_year_result(found), self._programmes(found)]
+
+    @property
+    def _set_aside(self) -> str:
+        return "" if self.plans.is_well[0] else _NOT_WELL
+
+    def _programmes(self, found: Screening) -> Result:
         in_question = any(programme.eligible is not False for programme in found.programmes)
         return Result(
             "screening",
             _TITLE,
-            Place.LEADING if screening_leads(self.answers, self.referrals)[0] else Place.LAST,
-            self._figures(found),
-            verdicts,
-            [*found.notes, *([_TRIAL] if in_question else [])],
-            _SOURCE,
-            handout=self._for_the_patient(found),
+            self.view,
+            set_aside=self._set_aside,
+            verdicts=[f"{each.programme}: {each.verdict}; {each.reason}." for each in found.programmes],
+            notes=[_TRIAL, _TRIAL_SOURCE] if in_question else [],
+            handout={Topic.SCREENING: [_TRIAL]} if self.plans.first_steps.has(Kind.SCREENING) else {},
         )
 
-    def _figures(self, found: Screening) -> list[Figure]:
-        figures, on_symptoms = [], applying(self._symptom_remarks)
-        if found.risk is not None:
-            percent = 100 * found.risk
-            text = f"{rounded(percent, 2, *_THRESHOLDS):.2f}%" if percent >= 0.005 else "under 0.01%"
-            sides = [
-                f"{'reaches' if percent >= t else 'below'} {who}’s {t}%" for t, who in _THRESHOLDS.items()
-            ]
-            prediction = Prediction(
-                found.risk,
-                plco.YEARS,
-                "Lung cancer diagnosed within six years",
-                "PLCOm2012 (no-race refit), for ever-smokers without symptoms of lung cancer.",
-                on_symptoms + applying(self._six_year_remarks),
+    def _six_year_result(self, risk: float | None) -> Result:
+        if risk is None:
+            return Result(
+                "six_year", _SIX_YEAR, self.view, caveat=self._lacks("six", plco.inputs(self.answers))
             )
-            figures.append(Figure("Six-year risk", text, ", ".join(sides), prediction, people(found.risk)))
-        if self.answers["smoking"][0] == 1:
-            courses = {"if smoking goes on": found.ten_year, "if they quit now": found.ten_year_if_quits}
-        else:
-            courses = {"if they stay quit": found.ten_year}
-        for course, risk in courses.items():
-            if risk is not None:
-                prediction = Prediction(
-                    risk,
-                    bach.YEARS,
-                    f"Lung cancer diagnosed within ten years, {course}",
-                    "Bach 2003, for current and former heavy smokers without symptoms of lung cancer.",
-                    on_symptoms + applying(self._ten_year_remarks),
-                )
-                label = f"Ten-year risk {course}"
-                figures.append(Figure(label, f"{risk:.1%}", frequency(risk), prediction, people(risk)))
-        return figures
+        # A threshold has two decimals, so this figure has too.
+        per_cent = rounded(100 * risk, 2, *_THRESHOLDS)
+        shown = Rounded(f"{per_cent:.2f}%", per_cent, per_cent, people(risk))
+        if not per_cent:
+            shown = Rounded("under 0.01%", None, 0.01, people(risk))
+        sides = [f"{'reaches' if per_cent >= t else 'below'} {who}’s {t}%" for t, who in _THRESHOLDS.items()]
+        outside = applying(self._six_year_remarks)
+        notes = [*applying(self._symptom_remarks), *outside]
+        method = "PLCOm2012 (no-race refit), for ever-smokers without symptoms of lung cancer."
+        prediction = Prediction("Lung cancer diagnosed within six years", plco.YEARS, method, notes)
+        plainly = [
+            "Among people without symptoms who have smoked as you have, the share found to have lung cancer "
+            f"within six years is {shown.text}.",
+            "This is an estimate from studies of other people. It cannot say whether you have cancer.",
+        ]
+        if outside:
+            plainly.append("Those studies had few people like you, so your own chance may be higher.")
+        return Result(
+            "six_year",
+            _SIX_YEAR,
+            self.view,
+            [Figure(_SIX_YEAR, shown, ", ".join(sides), prediction)],
+            "PLCOm2012, for ever-smokers aged {} to {} without symptoms.".format(*plco.AGES),
+            caveat=notes[0] if notes else "",
+            set_aside=self._set_aside,
+            notes=notes,
+            handout={Topic.FIGURE: plainly},
+        )
 
-    def _for_the_patient(self, found: Screening) -> dict[Topic, list[str]]:
-        figure, quitting, screening = [], [], []
-        if found.risk is not None and screening_leads(self.answers, self.referrals)[0]:
-            figure = [
-                "Among people without symptoms who have smoked as you have, the share found to have lung cancer "
-                f"within six years is {frequency(found.risk)}.",
-                "This is an estimate from studies of other people. It cannot say whether you have cancer.",
+    def _ten_year_result(self, found: Screening) -> Result:
+        if found.ten_year is None or found.ten_year_if_quits is None:
+            return Result("ten_year", _TEN_YEAR, self.view, caveat=self._no_ten_year())
+        # For each course: the clinician's words, the patient's, and the risk.
+        if self.answers["smoking"][0] == 1:
+            courses = [
+                ("if smoking goes on", "who go on smoking", found.ten_year),
+                ("if they quit now", "who stop now", found.ten_year_if_quits),
             ]
-            if applying(self._six_year_remarks):
-                figure.append("Those studies had few people like you, so your own chance may be higher.")
-        if found.ten_year is not None and found.ten_year_if_quits is not None:
+        else:
+            courses = [("if they stay quit", "who stay off cigarettes", found.ten_year)]
+        notes = [*applying(self._symptom_remarks), *applying(self._ten_year_remarks)]
+        method = "Bach 2003, for current and former heavy smokers without symptoms of lung cancer."
+        figures, plainly = [], []
+        for course, people_who, risk in courses:
             # Out of 100, the two could round to the same number.
-            now, stopped = (f"about {1000 * risk:.0f}" for risk in (found.ten_year, found.ten_year_if_quits))
-            course = "who go on smoking" if self.answers["smoking"][0] == 1 else "who stay off cigarettes"
-            quitting = [f"Of 1,000 people like you {course}, {now} get lung cancer within ten years."]
-            if self.answers["smoking"][0] == 1:
-                quitting.append(f"Of 1,000 who stop now, {stopped} do.")
-        if any(programme.eligible for programme in found.programmes):
-            screening = [
-                "You can choose to have a yearly low-dose CT scan. It has benefits and harms.",
-                _TRIAL,
-            ]
-        return {Topic.FIGURE: figure, Topic.SMOKING: quitting, Topic.SCREENING: screening}
+            shown = about(round(1000 * risk), 1000)
+            prediction = Prediction(
+                f"Lung cancer diagnosed within ten years, {course}", bach.YEARS, method, notes
+            )
+            figures.append(Figure(_TEN_YEAR, shown, course, prediction))
+            plainly.append(
+                f"Among people like you {people_who}, {shown.text} get lung cancer within ten years."
+            )
+        return Result(
+            "ten_year",
+            _TEN_YEAR,
+            self.view,
+            figures,
+            "Bach’s model, for heavy smokers without symptoms.",
+            caveat=notes[0] if notes else "",
+            set_aside=self._set_aside,
+            notes=notes,
+            handout={Topic.SMOKING: plainly},
+        )

@@ -3,29 +3,20 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from enum import Enum, IntEnum
+from enum import Enum, StrEnum
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from lungrisk.clinical.referral import Referrals
+from lungrisk.clinical.figures import Figure, Frequencies, Prediction, or_higher
+from lungrisk.clinical.planning import Plans
 from lungrisk.clinical.results.explanation import Bars, Explanation
-from lungrisk.clinical.wording import frequency, people, percent, rounded
 from lungrisk.patients.answers import Patients
 from lungrisk.scoring.bundle import Bundle
 
-
-class Prediction(NamedTuple):
-    """A probability of lung cancer."""
-
-    probability: float
-    #: None where the model does not say.
-    years: int | None
-    outcome: str
-    #: The model's name, and whom it applies to.
-    method: str
-    #: Each way in which the patient is outside the model's range, or the figure is only a bound.
-    caveats: list[str]
+#: In a list's `caveat`, for a figure that the page and the records would not show.
+SET_ASIDE = "Set aside: it cannot see what set the plan."
+NOT_UNDERSTOOD = "Withheld: an answer that it needs was not understood."
 
 
 class Scale(NamedTuple):
@@ -38,24 +29,12 @@ class Scale(NamedTuple):
     threshold_label: str
 
 
-@dataclass(frozen=True)
-class Figure:
-    label: str
-    text: str
-    #: A few words under the figure.
-    detail: str = ""
-    #: None for a figure that is not a probability.
-    prediction: Prediction | None = None
-    #: For an icon array: so many people, out of 100 or 1,000.
-    people: tuple[int, int] | None = None
+class View(StrEnum):
+    """The patient page's views of one patient."""
 
-
-class Place(IntEnum):
-    """The order of the results."""
-
-    LEADING = 0
-    SCORE = 1
-    LAST = 2
+    SYMPTOMS = "Symptoms"
+    SCREENING = "Screening"
+    NODULE = "Nodule"
 
 
 class Topic(Enum):
@@ -68,66 +47,104 @@ class Topic(Enum):
 
 @dataclass(frozen=True)
 class Result:
+    """One model's result for one patient. The page shows it as a card."""
+
     name: str
     title: str
-    place: Place
+    view: View
+    #: One figure, or a pair to compare. There is none where it is withheld.
     figures: list[Figure] = field(default_factory=list)
-    #: What the figures mean for the decision.
+    #: Whom the figure applies to.
+    applies_to: str = ""
+    #: The one thing to know beside the figure, or why there is none.
+    caveat: str = ""
+    #: Why the figure may not stand beside the plan, or "" if it may. Such a figure is in no record.
+    set_aside: str = ""
+    #: What it means for the decision.
     verdicts: list[str] = field(default_factory=list)
-    #: How to read the figures, or why there are none.
+    #: All else on how to read it.
     notes: list[str] = field(default_factory=list)
-    #: One line on where the figures come from.
+    #: One line on where it comes from.
     source: str = ""
     scale: Scale | None = None
-    bars: Bars | None = None
-    #: Of a fitted model. `bars` are then its LIME bars.
+    #: For a formula: what each answer multiplies it by.
+    multipliers: Bars | None = None
+    #: For a fitted model.
     explanation: Explanation | None = None
     #: In plain words, for the patient.
     handout: dict[Topic, list[str]] = field(default_factory=dict)
+
+    @property
+    def bars(self) -> Bars | None:
+        """Return a fitted model's LIME bars, or a formula's multipliers."""
+        return self.explanation.lime_bars if self.explanation else self.multipliers
+
+    @property
+    def details(self) -> list[str]:
+        """Return every sentence but the caveat."""
+        lines = dict.fromkeys([*self.verdicts, *self.notes, self.source])
+        return [line for line in lines if line and line != self.caveat]
+
+
+class Lead(NamedTuple):
+    """A figure that can lead a plan."""
+
+    #: Its column in a list, and its result's name.
+    column: str
+    result: str
+    #: The patients whose plan it leads. No two models claim one patient.
+    patients: np.ndarray
 
 
 class Model(ABC):
     """One model's figures for some patients: as a list's columns, and in words for the first of them."""
 
-    def __init__(self, patients: Patients, referrals: Referrals, bundle: Bundle) -> None:
-        self.patients, self.answers, self.referrals, self.bundle = (
-            patients,
-            patients.answers,
-            referrals,
-            bundle,
-        )
+    #: The view that shows its results.
+    view: View
+
+    def __init__(self, patients: Patients, plans: Plans, bundle: Bundle) -> None:
+        self.patients, self.answers = patients, patients.answers
+        self.plans, self.bundle = plans, bundle
 
     @abstractmethod
     def columns(self) -> dict[str, Any]:
-        """By the output column's name, an array with a value a patient."""
+        """Return, by the output column's name, an array with a value a patient."""
 
     @abstractmethod
     def caveats(self) -> dict[str, np.ndarray]:
-        """For each remark on a figure in `columns`, the patients to whom it applies."""
+        """Return, for each remark on a figure in `columns`, the patients to whom it applies."""
 
     @abstractmethod
-    def result(self) -> Result | None:
-        """None if another model's result takes its place."""
+    def results(self) -> list[Result]:
+        """Return the first patient's results."""
+
+    def leads(self) -> list[Lead]:
+        """Return those of its figures that can lead a plan."""
+        return []
 
 
 def spread(values: Any, rows: np.ndarray, blank: Any = np.nan) -> np.ndarray:
-    """A value a patient, from the values of those marked in `rows`."""
+    """Return a value a patient, from the values of those marked in `rows`."""
     column = np.full(len(rows), blank)
     column[rows] = values
     return column
 
 
-def ranged(label: str, prediction: Prediction, ends: Sequence[float], *thresholds: float) -> Figure:
-    """A probability, and the lowest and highest that the unanswered questions allow."""
-    risk = prediction.probability
-    value, low, high = (
-        percent(rounded(end, 3, *thresholds) if end >= 0.001 else end) for end in (risk, *ends)
-    )
-    detail = frequency(risk) if low == high else f"{low} to {high} with the unanswered"
-    text = f"at least {value}" if value == low != high and risk >= 0.001 else value
-    return Figure(label, text, detail, prediction, people(risk))
+def ranged(
+    label: str, risk: float, ends: Sequence[float], prediction: Prediction, scale: Frequencies, is_floor: bool
+) -> Figure:
+    """Return a risk as a figure, with the lowest and highest that the unanswered questions allow.
+
+    `is_floor` says that the patient has a risk factor which the model leaves out.
+    """
+    lowest, highest = ends
+    shown = scale.nearest(risk)
+    if is_floor or scale.nearest(highest) != shown:
+        shown = or_higher(shown, lowest)
+    span = scale.range(lowest, highest)
+    return Figure(label, shown, span and f"{span} with the unanswered questions", prediction)
 
 
 def applying(remarks: dict[str, np.ndarray]) -> list[str]:
-    """The remarks that apply to the first patient."""
+    """Return the remarks that apply to the first patient."""
     return [text for text, rows in remarks.items() if rows[0]]

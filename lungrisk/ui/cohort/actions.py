@@ -62,7 +62,7 @@ def result() -> None:
                     bundle.archive.to_bytes,
                     FILE_NAME,
                     "application/zip",
-                    help="It holds no patient's row. Unless you save it, it goes when your session does.",
+                    help="It holds no patient's row. Unless you save it, it goes two hours after training, or with this session if that is later.",
                     on_click="ignore",
                     icon=":material/download:",
                 )

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from lungrisk.clinical.referral import referrals
-from lungrisk.clinical.results import ChanceModel, NoduleModel
-from lungrisk.clinical.wording import frequency
+from lungrisk.clinical.assessment import Assessment
+from lungrisk.clinical.results.types import View
+from lungrisk.clinical.steps import Action, Kind
 from lungrisk.patients.reading import PatientFile
 from lungrisk.patients.reading.headers import tokens
-from lungrisk.patients.values import in_words, listed
+from lungrisk.patients.values import in_words
 from lungrisk.scoring.bundle import Bundle
 from lungrisk.ui.patient import state
 from lungrisk.ui.shell import script
@@ -27,7 +27,7 @@ WORDS = {
     "none": "No criterion met",
 }
 _STYLE = Path(__file__).with_suffix(".css").read_text("utf-8")
-_HEAD = "<span>Advice</span><span>Patient</span><span>Chance of lung cancer</span><span>Why</span>"
+_HEAD = "<span>Action</span><span>Patient</span><span>Leading figure</span><span>Plan</span>"
 _NAMES = {"name", "surname", "forename", "forenames", "firstname", "lastname"}
 _NOT_THE_PATIENTS = {"gp", "doctor", "clinician", "practice", "site", "clinic", "ward", "drug", "user"}
 _MOST_OTHERS = 3
@@ -49,50 +49,46 @@ def _who(file: PatientFile, position: int) -> tuple[str, str, str]:
     )
 
 
-def _details(result: pd.Series, is_risk: bool) -> list[str]:
-    """Screening and, for a row with no action, what could still be asked."""
-    screening = "Eligible for screening (USPSTF)." if result["uspstf"] == "yes" else ""
-    six_year = result["plco_6y"] >= 0 and f"Six-year risk: {frequency(result['plco_6y'])}."
-    unasked = result["unasked"] and f"Unanswered: {listed(result['unasked'].split(';'))}."
-    own = is_risk and result["score"] >= 0 and f"Your model: {frequency(result['score'] / 100)}."
-    return [own or "", screening, six_year or "", unasked if result["action"] == "none" else ""]
+def _plan_html(assessment: Assessment) -> str:
+    """Return the plan's steps and, for a row with no action, what could still be asked."""
+    plan = assessment.plan
+    lines = [str(step) for step in plan if step.kind != Kind.NOTHING]
+    if plan.action == Action.NONE:
+        lines.append(plan.still_to_ask)
+    if assessment.bundle.model.is_probability:
+        own = next(result for result in assessment.results_in(View.SYMPTOMS) if result.name == "score")
+        lines += [f"Your model: {figure.text}." for figure in own.figures if not own.set_aside]
+    return "".join(f"<small>{escape(line)}</small>" for line in lines if line)
+
+
+def _figure_html(assessment: Assessment) -> str:
+    figure = assessment.plan.figure
+    return f"{figure.text}<small>{figure.label}</small>" if figure else "None"
 
 
 def show(
     file: PatientFile, bundle: Bundle, results: pd.DataFrame, positions: np.ndarray, is_example: bool
 ) -> None:
-    patients = file.patients.take(positions)
-    found = referrals(patients)
-    chances, nodules = ChanceModel(patients, found, bundle), NoduleModel(patients, found, bundle).texts()
+    """Draw the rows at these positions in the file."""
     with st.container(gap=None):
         st.html(f'<style>{_STYLE}</style><div class="row head">{_HEAD}</div>')
-        for place, position in enumerate(positions.tolist()):
+        for position in positions.tolist():
             result, number = results.iloc[position], file.sheet.cells.index[position]
+            patient = file.patients.take(np.array([position]))
+            assessment = Assessment(patient, bundle)
             identifier, name, others = _who(file, position)
             title = " · ".join(filter(None, [name, identifier])) or f"Row {number}"
-            age, sex = (in_words(field, patients.answers[field][place]) for field in ("age", "sex"))
+            age, sex = (in_words(field, assessment.answers[field]) for field in ("age", "sex"))
             about = ", ".join([f"Age {age}", *([sex] if sex != "unknown" else []), f"row {number}"])
             problem = result["problem"] and f"<small><b>{escape(result['problem'])}.</b></small>"
-            why = "".join(
-                f"<small>{escape(line)}</small>"
-                for line in [
-                    result["reason"],
-                    result["nodule_next_step"],
-                    *_details(result, bundle.model.is_probability),
-                ]
-                if line
-            )
-            chance, meaning = nodules[place] or (chances.text(place), "within 12 months")
-            figure = f"{chance}<small>{meaning}</small>" if chance else "withheld"
-            urgent = "<small>Urgent nodule</small>" if result["nodule_urgent"] == "yes" else ""
+            action = "Same-day care" if result["same_day"] == "yes" else WORDS[result["action"]]
             with st.container(gap=None, key=f"row_{number}"):
                 st.html(
-                    f'<div class="row"><span class="action {result["action"]}">{WORDS[result["action"]]}{urgent}</span>'
+                    f'<div class="row"><span class="action {result["action"]}">{action}</span>'
                     f"<span><b>{escape(title)}</b><small>{about}</small><small>{escape(others)}</small></span>"
-                    f"<span>{figure}</span><span>{problem}{why}</span></div>"
+                    f"<span>{_figure_html(assessment)}</span><span>{problem}{_plan_html(assessment)}</span></div>"
                 )
                 if st.button(f"Open row {number}", f"open_{number}"):
                     origin = f"Opened from row {number} of the list" + (f": {name}." if name else ".")
-                    patient = file.patients.take(np.array([position]))
                     state.load_row(patient, result["problem"], identifier or name, origin, is_example)
                     st.switch_page(script("patient"))

@@ -1,24 +1,26 @@
-"""The bar above the form: whose answers these are, and the ways to begin again."""
+"""The bar above the form: the view, whose answers these are, their records, and the ways to begin again."""
 
 import streamlit as st
 
 from lungrisk.clinical.records.record import MAX_REFERENCE
+from lungrisk.clinical.results.types import View
 from lungrisk.ui.examples import EXAMPLES
 from lungrisk.ui.patient import records, state
+from lungrisk.ui.patient.widgets import CELL, WIDTH
 
 _WANTED = "example_wanted"
 
 
 def show() -> None:
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="visit_bar"):
-        with st.container(width=212):
-            _reference()
-        st.button(
-            "New patient", "new_patient", on_click=state.new_patient, icon=":material/person_add:", width=138
-        )
-        st.menu_button(
-            "Examples", EXAMPLES, key="example", on_click=lambda: ask_for(st.session_state["example"])
-        )
+        for name, control, width in (
+            (state.VIEW, _view, WIDTH),
+            ("reference", _reference, CELL + 20),
+            ("new_patient", _new_patient, 138),
+            ("examples", _examples, 100),
+        ):
+            with st.container(width=width):
+                state.draw_alone(name, control)
         records.show()
         if state.visit().is_example:
             st.badge("Example", color="violet", help="An invented patient. Records say so.")
@@ -26,27 +28,56 @@ def show() -> None:
         _confirm(wanted)
 
 
-@st.fragment
+def _view() -> None:
+    st.segmented_control(
+        "View",
+        list(View),
+        default=state.view(),
+        key=state.key(state.VIEW),
+        on_change=state.redraw,
+        args=(state.VIEW,),
+        required=True,
+        label_visibility="collapsed",
+        width="stretch",
+    )
+
+
+def _new_patient() -> None:
+    st.button(
+        "New patient",
+        "new_patient",
+        on_click=state.new_patient,
+        icon=":material/person_add:",
+        width="stretch",
+    )
+
+
+def _examples() -> None:
+    st.menu_button("Examples", EXAMPLES, key="example", on_click=lambda: ask_for(st.session_state["example"]))
+
+
 def _reference() -> None:
     st.text_input(
         "Patient reference",
-        state.visit().loaded.get("reference", ""),
+        state.held("reference") or "",
         MAX_REFERENCE,
         state.key("reference"),
         autocomplete="off",
         on_change=state.redraw,
+        args=("reference",),
         placeholder="Patient reference",
         label_visibility="collapsed",
         live=True,
-        persist_state="session",
     )
 
 
 def ask_for(example: str) -> None:
+    """Load an example, but first ask if that would lose typed answers."""
     if state.has_typed_answers():
         st.session_state[_WANTED] = example
     else:
         state.load_example(example)
+    st.rerun()
 
 
 @st.dialog("Replace your answers?")

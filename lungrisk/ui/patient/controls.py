@@ -1,15 +1,24 @@
-"""The form's controls that are not simply one question, and the way from controls to answers and back."""
+"""The form's controls, and the way from controls to answers and back.
+
+Most controls are named after the one question that they answer. `JOINTS` answer two, and a body size takes several.
+"""
 
 import math
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+import numpy as np
 
 from lungrisk.patients.answers import Fault, Patients, one_patient
 from lungrisk.patients.body import body_mass_index
-from lungrisk.patients.questions import LABELS, NODULE, QUESTIONS, SCREENING
+from lungrisk.patients.questions import LABELS, NODULE_FIELDS, QUESTIONS, SCREENING
 from lungrisk.patients.schema import Feature, Schema
+from lungrisk.patients.smoking import FIGURES
 from lungrisk.patients.values import BadValue, in_words, parse
-from lungrisk.ui.model import current_bundle
+
+#: Returns the text that a control holds, or None if it is blank.
+Held = Callable[[str], str | None]
 
 
 class Joint(NamedTuple):
@@ -51,16 +60,20 @@ JOINTS = {
         {"Found somehow": ("yes", "unknown")},
     ),
 }
-JOINT_OF = {field: name for name, joint in JOINTS.items() for field in joint.fields}
-#: The fields that another's control answers.
-_CONTROL_OF = JOINT_OF | {"nodule_short_mm": "nodule_mm"}
+_CONTROL_OF = {field: name for name, joint in JOINTS.items() for field in joint.fields}
+_CONTROL_OF["nodule_short_mm"] = "nodule_mm"
+
+
+def control_of(field: str) -> str:
+    """Return the name of the control that answers a question."""
+    return _CONTROL_OF.get(field, field)
 
 
 def _size(name: str, label: str, help: str, low: float, high: float) -> Feature:
     return Feature(name, label, help, SCREENING, "number", limits=(low, high))
 
 
-#: The ways to give a BMI, and what each asks for.
+#: The ways to give a BMI, and what each asks for. The control "measure" chooses one.
 MEASURES = {
     "BMI": [QUESTIONS["bmi"]],
     "cm and kg": [
@@ -74,102 +87,114 @@ MEASURES = {
     ],
 }
 FORM_LABELS = LABELS | {question.name: question.label for asked in MEASURES.values() for question in asked}
-_HISTORY = ("years_smoked", "pack_years", "years_quit")
-#: Each is asked only after this answer to another question.
-_FOLLOWS = {
-    "nodule_solid_mm": ("nodule_type", "part-solid"),
-    "nodule_stable_months": ("nodule_change", "stable"),
+
+#: For a question that is not always asked: each control that can hide it, with the choices that do.
+_HIDDEN_BY: dict[str, dict[str, tuple[str, ...]]] = {
+    **{name: {"smoking": ("Never", "Unknown")} for name in FIGURES},
+    "years_quit": {"smoking": ("Never", "Unknown", "Current")},
+    **{name: {"nodule": ("None",)} for name in NODULE_FIELDS},
+    "nodule_solid_mm": {"nodule": ("None",), "nodule_type": ("solid", "ground-glass")},
+    "nodule_stable_months": {
+        "nodule": ("None",),
+        "nodule_change": ("first scan", "new", "growing", "denser"),
+    },
 }
-Held = Callable[[str], str | None]
+#: The hidden questions that a smoking status answers with zero.
+_ZERO_WITH = {"Never": FIGURES, "Current": ("years_quit",)}
 
 
-def has_smoked(held: Held) -> bool:
-    status = held("smoking")
-    return status in ("Former", "Current", "At some time") or (
-        status not in ("Never", "Unknown") and bool(held("cigarettes_per_day"))
-    )
-
-
-def has_nodule(held: Held) -> bool:
-    return held("nodule") not in (None, "None")
-
-
-def applies(question: Feature, held: Held) -> bool:
-    """Whether the other answers leave it worth asking. An answer to one that is not is kept, and not counted."""
-    if question.name in _FOLLOWS:
-        name, level = _FOLLOWS[question.name]
-        return has_nodule(held) and (
-            held(name) == level or (held(name) in (None, "Unknown") and bool(held(question.name)))
-        )
-    if question.group == NODULE:
-        return has_nodule(held) or (
-            question.name == "emphysema" and question.name in current_bundle().model.names
-        )
-    if question.name == "family_lung_cancer" and has_nodule(held):
-        return True
-    if question.name == "cigarettes_per_day":
-        return held("smoking") not in ("Never", "Unknown")
-    if question.group != SCREENING:
-        return True
-    if question.name == "years_quit" and held("smoking") == "Current":
-        return False
-    # A site's model may need a BMI from someone who has never smoked.
-    return has_smoked(held) or (
-        question.name in current_bundle().model.names and question.name not in _HISTORY
-    )
+def is_asked(name: str, held: Held) -> bool:
+    """Return whether the other answers leave a question worth asking. A hidden answer is kept, and not counted."""
+    return not any(held(control) in choices for control, choices in _HIDDEN_BY.get(name, {}).items())
 
 
 def labels(schema: Schema) -> dict[str, str]:
+    """Return what the form calls each field."""
     return FORM_LABELS | {name: feature.label for name, feature in schema.items()}
 
 
-def read(held: Held, schema: Schema, earlier: Fault | None = None) -> tuple[Patients, list[Fault]]:
-    """The patient that the controls describe, and what is wrong with any answer.
+@dataclass(frozen=True)
+class Loaded:
+    """A patient who came from an example or a list."""
 
-    `earlier` is a fault from where the answers were loaded. It holds for each of its fields that is still blank.
-    """
-    given: dict[str, object] = {name: held(name) for name, q in schema.items() if applies(q, held)}
-    for name, joint in JOINTS.items():
-        answers = (joint.choices | joint.partial).get(held(name) or "", (None, None))
-        given.update(zip(joint.fields, answers, strict=True))
-    faults = []
-    if "bmi" in given and (measure := held("measure") or "BMI") != "BMI":
-        sizes = []
-        for question in MEASURES[measure]:
-            try:
-                sizes.append(parse(question, held(question.name)))
-            except BadValue as error:
-                faults.append(Fault.of(error))
-        low, high = QUESTIONS["bmi"].limits
-        if not faults and ((bmi := _bmi(sizes)) < low or bmi > high):
-            fields = tuple(question.name for question in MEASURES[measure])
-            faults.append(Fault(fields, f"This height and weight give a BMI of {bmi:g}"))
-        given["bmi"] = None if faults else bmi
-    if earlier and (blank := [n for n in earlier.fields if n in given and not held(_CONTROL_OF.get(n, n))]):
-        faults.append(earlier._replace(fields=tuple(blank)))
-    return one_patient(given, faults, schema)
+    #: What each control starts with.
+    controls: Mapping[str, str] = field(default_factory=dict)
+    #: Every answer in words, including those that no control shows.
+    answers: Mapping[str, str] = field(default_factory=dict)
+    #: What was not understood there. It holds for each of its fields until that is answered.
+    fault: Fault | None = None
 
 
-def _bmi(sizes: list[float]) -> float:
-    if len(sizes) == 2:
-        return round(body_mass_index(*sizes, imperial=False), 1)
-    feet, inches, pounds = sizes
-    return round(body_mass_index(12 * feet + inches, pounds, imperial=True), 1)
-
-
-def filled_in(answers: Mapping[str, float], schema: Schema) -> dict[str, str]:
-    """What each control holds for a patient with these answers."""
-    held = {}
+def loaded_from(answers: Mapping[str, float], schema: Schema, fault: Fault | None = None) -> Loaded:
+    """Return what the form holds for a patient with these answers."""
+    known = {}
     for name, value in answers.items():
-        if name not in JOINT_OF and not math.isnan(value):
-            feature = schema[name]
-            text = f"{value:.15g}" if feature.is_continuous else feature.in_words(value)
-            held[name] = text if feature.kind == "category" else text.capitalize()
-    if (short := held.pop("nodule_short_mm", None)) and "nodule_mm" in held:
-        held["nodule_mm"] += f" x {short}"
+        if not math.isnan(value):
+            known[name] = f"{value:.15g}" if schema[name].is_continuous else schema[name].in_words(value)
+    controls = {
+        name: text if schema[name].kind == "category" else text.capitalize()
+        for name, text in known.items()
+        if name not in _CONTROL_OF
+    }
+    if "nodule_short_mm" in known and "nodule_mm" in known:
+        controls["nodule_mm"] += f" x {known['nodule_short_mm']}"
     for name, joint in JOINTS.items():
         pair = tuple(in_words(field, answers[field]) for field in joint.fields)
         for choice, meaning in (joint.choices | joint.partial).items():
             if meaning == pair and choice != "Unknown":
-                held[name] = choice
-    return held
+                controls[name] = choice
+    # A control in doubt starts blank, so that answering it is what clears the doubt.
+    for name in fault.fields if fault else ():
+        controls.pop(control_of(name), None)
+    return Loaded(controls, known, fault)
+
+
+def read(held: Held, schema: Schema, loaded: Loaded) -> tuple[Patients, list[Fault]]:
+    """Return the patient that the controls describe, and what is wrong with any answer."""
+    given: dict[str, object] = {name: held(name) for name in schema if is_asked(name, held)}
+    given |= dict.fromkeys(_ZERO_WITH.get(held("smoking") or "", ()), 0)
+    for name, joint in JOINTS.items():
+        answers = (joint.choices | joint.partial).get(held(name) or "", (None, None))
+        given.update(zip(joint.fields, answers, strict=True))
+    # A loaded answer stands as it was until one of its controls changes. So a patient has the same figures here
+    # as on the list, even with an answer that the form hides, such as a never-smoker's 0 pack-years.
+    for name in schema if loaded.answers else ():
+        controls = [control_of(name), *_HIDDEN_BY.get(name, ())]
+        if all(held(each) == loaded.controls.get(each) for each in controls):
+            given[name] = loaded.answers.get(name)
+
+    faults: list[Fault] = []
+    if (measure := held("measure") or "BMI") != "BMI":
+        given["bmi"], faults = _measured_bmi(MEASURES[measure], held)
+    if loaded.fault:
+        blank = [name for name in loaded.fault.fields if is_asked(name, held) and not held(control_of(name))]
+        faults += [loaded.fault._replace(fields=tuple(blank))] if blank else []
+    patient, faults = one_patient(given, faults, schema)
+
+    # As in a list, no other answer settles a missing age, or what an unread report says of a nodule.
+    unsettled = ["age"] if math.isnan(patient.answers["age"][0]) else []
+    if loaded.fault and "nodule" in loaded.fault.fields and not held("nodule"):
+        unsettled.append("nodule")
+    return Patients(patient.answers, {**patient.doubts, **dict.fromkeys(unsettled, np.ones(1, bool))}), faults
+
+
+def _measured_bmi(questions: list[Feature], held: Held) -> tuple[float | None, list[Fault]]:
+    """Return the BMI from a height and a weight, or None with what is wrong."""
+    sizes, faults = [], []
+    for question in questions:
+        try:
+            sizes.append(parse(question, held(question.name)))
+        except BadValue as error:
+            faults.append(Fault.of(error))
+    if not faults:
+        if len(sizes) == 2:
+            bmi = round(body_mass_index(*sizes, imperial=False), 1)
+        else:
+            feet, inches, pounds = sizes
+            bmi = round(body_mass_index(12 * feet + inches, pounds, imperial=True), 1)
+        low, high = QUESTIONS["bmi"].limits
+        if not (bmi < low or bmi > high):
+            return bmi, []
+        fields = tuple(question.name for question in questions)
+        faults.append(Fault(fields, f"This height and weight give a BMI of {bmi:g}"))
+    return None, faults

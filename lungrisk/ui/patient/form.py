@@ -1,209 +1,107 @@
-"""The patient form, in the order in which a clinician needs it.
+"""The patient form: who the patient is, and then the questions of the view on show."""
 
-Each control is a fragment. A click then neither marks the other controls as stale, which is slow, nor begins a
-whole run, which would drop whatever the last one had not yet sent.
-"""
-
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterable
 
 import streamlit as st
 
-from lungrisk.clinical.advice import SAME_DAY
+from lungrisk.clinical.plan import SAME_DAY_SIGNS
+from lungrisk.clinical.results.types import View
 from lungrisk.patients.answers import Fault
-from lungrisk.patients.questions import FINDINGS, NODULE, QUESTIONS, SCREENING, SURVEY_ONLY, SYMPTOMS
-from lungrisk.patients.schema import OWN, Feature
-from lungrisk.prose import sentence
+from lungrisk.patients.questions import FINDINGS, QUESTIONS, SURVEY_ONLY, SYMPTOM_FIELDS
 from lungrisk.ui.model import current_bundle
-from lungrisk.ui.patient import state
-from lungrisk.ui.patient.controls import JOINTS, MEASURES, applies, has_nodule
+from lungrisk.ui.patient import state, widgets
+from lungrisk.ui.patient.controls import MEASURES, Held, control_of, is_asked
 from lungrisk.ui.shell import plain
 
-#: Two answers side by side fill a phone's screen.
-_CELL, WIDTH = 175, 358
+
+def _group(group: str) -> tuple[str, ...]:
+    return tuple(name for name, question in QUESTIONS.items() if question.group == group)
+
+
+# The controls of each section, in order.
+_WHO = ("age", "sex", "smoking", "cigarettes_per_day", "years_quit")
+_SYMPTOMS = (*SYMPTOM_FIELDS, "copd")
+_SURVEY, _FINDINGS = _group(SURVEY_ONLY), _group(FINDINGS)
+_SMOKING_HISTORY = ("years_smoked", "pack_years")
+_RISK_FACTORS = ("copd", "personal_cancer", "family_lung_cancer", "asbestos")
+_NODULE = (
+    "nodule", "nodule_mm", "nodule_count", "nodule_type", "nodule_change", "nodule_solid_mm", "nodule_stable_months",
+)  # fmt: skip
+_NODULE_FACTORS = (
+    "nodule_spiculated",
+    "nodule_upper_lobe",
+    "emphysema",
+    "family_lung_cancer",
+    "personal_cancer",
+)
+
+#: These are drawn only once the answer that they follow is given, or while they hold something.
+_FOLLOWS = {
+    "years_quit": ("smoking", ("Former", "Not now", "At some time")),
+    "nodule_solid_mm": ("nodule_type", ("part-solid",)),
+    "nodule_stable_months": ("nodule_change", ("stable",)),
+}
+_BODY_SIZES = tuple(question.name for questions in MEASURES.values() for question in questions)
 
 
 def show() -> None:
     faults = state.patient()[1]
-    with _row():
-        _type(QUESTIONS["age"], faults, 84)
-        _choose(QUESTIONS["sex"])
-    with _row():
-        _joint("smoking", width=250, size="large")
-        _type(QUESTIONS["cigarettes_per_day"], faults, 100, help=None)
-    _explain(faults, ["age", "cigarettes_per_day"])
+    _section("who", _WHO, faults)
+    # Each view has a place of its own, so that no control is drawn over one of another view's.
+    with st.container(gap="xsmall", key=f"view_{state.view()}"):
+        {View.SYMPTOMS: _symptoms, View.SCREENING: _screening, View.NODULE: _nodule}[state.view()](faults)
 
-    # page.js looks for these three keys.
-    with _row("in_view"):
-        for question in [*_group(SYMPTOMS), QUESTIONS["copd"]]:
-            _choose(question)
-        _mark_the_rest()
-    _joint("xray")
-    _joint("nodule")
-    _nodule(faults)
 
-    if own := [feature for feature in current_bundle().model.features if feature.group == OWN]:
-        _own(own, faults)
+def _symptoms(faults: list[Fault]) -> None:
+    model = current_bundle().model
+    _section("symptoms", _SYMPTOMS, faults, can_mark=True)
+    _section("xray", ["xray"], faults)
+
+    needed = dict.fromkeys(map(control_of, model.names))
+    if survey := [name for name in _SURVEY if name in needed]:
+        st.subheader("For your model" if model.is_probability else "For the stacking score", anchor=False)
+        _section("survey", survey, faults, can_mark=True)
+    if others := [name for name in needed if name not in (*_WHO, *_SYMPTOMS, "xray", *_SURVEY, *_FINDINGS)]:
+        if not survey:
+            st.subheader("For your model", anchor=False)
+        _section("own", others, faults)
+
     st.subheader(FINDINGS, anchor=False)
-    st.markdown(f":small[{SAME_DAY}]")
-    with _row():
-        for question in _group(FINDINGS):
-            _choose(question)
-    bundle, questions = current_bundle(), [q for q in _group(SCREENING) if applies(q, state.held)]
-    if has_nodule(state.held):  # It has its own place for the family history.
-        questions.remove(QUESTIONS["family_lung_cancer"])
-    if questions:
-        _screening(questions, faults)
-    if asked := [question for question in _group(SURVEY_ONLY) if question.name in bundle.model.names]:
-        st.subheader("More for your model" if bundle.model.is_probability else SURVEY_ONLY, anchor=False)
-        with _row("survey_only"):
-            for question in asked:
-                _choose(question)
+    st.markdown(f":small[{SAME_DAY_SIGNS}]")
+    _section("findings", _FINDINGS, faults, can_mark=True)
+
+
+def _screening(faults: list[Fault]) -> None:
+    _section("history", _SMOKING_HISTORY, faults)
+    _section("factors", _RISK_FACTORS, faults)
+    _section("body", ["education", "bmi"], faults)
 
 
 def _nodule(faults: list[Fault]) -> None:
-    """In the order of a CT report. The container is always there, so that the controls below keep their place."""
-    asked = {q.name: q for q in _group(NODULE) if applies(q, state.held)}
-    with st.container(gap="xsmall", key="nodule"):
-        if "nodule_mm" in asked:
-            with _row():
-                size = replace(asked["nodule_mm"], help=f"One axis or both. {asked['nodule_mm'].help}")
-                _type(size, faults, placeholder="8 x 6")
-                _type(asked["nodule_count"], faults)
-            _levels(asked["nodule_type"])
-            _levels(asked["nodule_change"])
-            with _row():
-                for name in ("nodule_solid_mm", "nodule_stable_months"):
-                    if name in asked:
-                        _type(asked[name], faults)
-            _explain(faults, list(asked))
-        with _row():
-            for question in asked.values():
-                if question.kind == "yes_no":
-                    _choose(question)
-            if has_nodule(state.held):
-                _choose(replace(QUESTIONS["family_lung_cancer"], label="Family lung cancer"))
+    """Draw the questions in the order of a CT report."""
+    _section("nodule", _NODULE, faults)
+    _section("nodule_factors", _NODULE_FACTORS, faults)
 
 
-def _levels(question: Feature) -> None:
-    _segments(
-        question.name, question.label, question.help, [*question.levels, "Unknown"], format_func=sentence
-    )
+def _is_drawn(name: str, held: Held) -> bool:
+    if name in _FOLLOWS and not held(name):
+        control, choices = _FOLLOWS[name]
+        return is_asked(name, held) and held(control) in choices
+    return is_asked(name, held)
 
 
-def _own(features: list[Feature], faults: list[Fault]) -> None:
-    """A site's own columns."""
-    st.subheader(OWN, anchor=False)
-    with _row():
-        for feature in features:
-            # Its label is the user's text.
-            feature = replace(feature, label=plain(feature.label))
-            if feature.is_continuous:
-                _type(feature, faults)
-            elif feature.levels:
-                with st.container(width=_CELL):
-                    _pick(feature)
-            else:
-                _choose(feature)
-    _explain(faults, [feature.name for feature in features])
+def _section(key: str, names: Iterable[str], faults: list[Fault], can_mark: bool = False) -> None:
+    """Draw some controls side by side, and under them what is wrong with their answers."""
+    held, schema = state.holder(), current_bundle().schema
+    drawn = [name for name in names if _is_drawn(name, held)]
+    # page.js finds a section by this key.
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom", key=f"section_{key}"):
+        for name in drawn:
+            widgets.ask(name, schema, faults)
+        if can_mark:
+            widgets.mark_the_rest(key)
 
-
-@st.fragment
-def _mark_the_rest() -> None:
-    """page.js does the marking. It has no tooltip, which would cover the answers above it."""
-    st.button("Mark the rest “no”", "mark_rest", on_click=state.redraw, size="small", width=_CELL)
-
-
-def _row(key: str | None = None) -> Any:
-    return st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom", key=key)
-
-
-def _group(group: str) -> list[Feature]:
-    return [question for question in QUESTIONS.values() if question.group == group]
-
-
-def _screening(questions: list[Feature], faults: list[Fault]) -> None:
-    st.subheader(SCREENING, anchor=False)
-    numbers = [q for q in questions if q.kind == "number" and not q.levels and q.name != "bmi"]
-    with _row():
-        for question in numbers:
-            _type(question, faults)
-    _explain(faults, [question.name for question in numbers])
-    if QUESTIONS["family_lung_cancer"] in questions:
-        _choose(QUESTIONS["family_lung_cancer"], width=WIDTH)
-    if QUESTIONS["education"] in questions:
-        _pick(QUESTIONS["education"])
-    if QUESTIONS["bmi"] not in questions:
-        return
-    measure = st.selectbox("Body size as", MEASURES, key=state.key("measure"), persist_state="session")
-    with _row():
-        for question in MEASURES[measure]:
-            _type(question, faults, 112)
-    _explain(faults, ["bmi", *(question.name for question in MEASURES[measure])])
-
-
-def _common(name: str, help: str | None) -> dict[str, Any]:
-    return {
-        "key": state.key(name),
-        "help": help or None,
-        "on_change": state.redraw,
-        "persist_state": "session",
-    }
-
-
-@st.fragment
-def _segments(name: str, label: str, help: str, choices: list[str], **options: Any) -> None:
-    # Unless a choice is required, the second click of a double click clears it.
-    settings: dict[str, Any] = _common(name, help) | {"size": "small", "wrap": True} | options
-    st.segmented_control(label, choices, default=state.visit().loaded.get(name), required=True, **settings)
-
-
-def _choose(question: Feature, width: int = _CELL) -> None:
-    if question.kind == "sex":
-        _segments(question.name, question.label, question.help, ["Female", "Male", "Unknown"], size="large")
-    else:
-        _segments(question.name, question.label, question.help, ["Yes", "No", "Unknown"], width=width)
-
-
-def _joint(name: str, **options: Any) -> None:
-    joint, loaded = JOINTS[name], state.visit().loaded.get(name)
-    choices = [*joint.choices, *(choice for choice in joint.partial if choice == loaded)]
-    _segments(name, joint.label, joint.help, choices, **options)
-
-
-@st.fragment
-def _pick(question: Feature) -> None:
-    loaded, choices = state.visit().loaded.get(question.name), [*question.levels, "Unknown"]
-    position = choices.index(loaded) if loaded in choices else None
-    st.selectbox(
-        question.label, choices, position, placeholder="Unknown", **_common(question.name, question.help)
-    )
-
-
-def _type(question: Feature, faults: list[Fault], width: int = _CELL, **options: Any) -> None:
-    is_wrong = any(question.name in fault.fields for fault in faults)
-    with st.container(width=width):
-        _text_box(question, is_wrong, **options)
-
-
-@st.fragment
-def _text_box(question: Feature, is_wrong: bool, **options: Any) -> None:
-    """A text box, since a number input keeps its old value, and so the old result, until Enter is pressed."""
-    settings: dict[str, Any] = _common(question.name, question.help) | options
-    st.text_input(
-        question.label,
-        state.visit().loaded.get(question.name, ""),
-        # A duration here would import pandas, which doubles the server's memory.
-        live=True,
-        autocomplete="off",
-        disabled=not applies(question, state.held),
-        icon=":material/error:" if is_wrong else None,
-        **settings,
-    )
-
-
-def _explain(faults: list[Fault], fields: list[str]) -> None:
-    """The place is always taken, so that the controls below keep theirs, and the keyboard's focus."""
-    place = st.empty()
-    if messages := state.worded([fault for fault in faults if set(fault.fields) & set(fields)]):
+    # The place is always taken, so that the controls below keep theirs, and the keyboard's focus.
+    place, here = st.empty(), {*drawn, *(_BODY_SIZES if "bmi" in drawn else ())}
+    if messages := state.worded([fault for fault in faults if here & set(map(control_of, fault.fields))]):
         place.error(plain(". ".join(messages)))

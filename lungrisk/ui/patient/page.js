@@ -1,39 +1,63 @@
-// What the patient page must do in the browser. See form.py, bar.py and records.py for the other halves.
-window.lungrisk ??= (() => {
-  const inView = (element) => {
+// What the patient form must do in the browser. Streamlit's sanitiser drops a script that has a tag in it, even in a string.
+window.lungriskForm ??= (() => {
+  // "Mark the rest no". Only the browser knows what is on the screen, and what is still blank: the server's copy of
+  // the form can be a click behind, and would then turn a "yes" into a "no".
+  const isOnScreen = (element) => {
     const box = element.getBoundingClientRect();
     return [box.top + 2, box.bottom - 2].every((y) =>
       element.contains(document.elementFromPoint(box.left + box.width / 2, y)),
     );
   };
-  const blanks = (part) => [
-    ...document.querySelectorAll(`.st-key-${part} [role=radiogroup]:not(:has([aria-checked=true]))`),
-  ];
+  const choice = (question, words) => [...question.querySelectorAll("[role=radio]")].find((each) => each.textContent === words);
+  const hasCopd = () => document.querySelector("[class*=st-key-answer_copd-] [aria-checked=true]")?.textContent === "Yes";
 
-  // Only the browser knows what is on the screen, and what is still blank: the server's copy of the form
-  // can be a click behind, and would then turn a "yes" into a "no".
   document.addEventListener("click", (event) => {
-    if (!event.target.closest(".st-key-mark_rest button")) return;
-    for (const question of [...blanks("in_view").filter(inView), ...blanks("survey_only")]) {
-      [...question.querySelectorAll("[role=radio]")].find((choice) => choice.textContent === "No").click();
+    const section = event.target.closest("[class*=st-key-mark_rest_] button")?.closest("[class*=st-key-section_]");
+    if (!section) return;
+    const blanks = [...section.querySelectorAll("[role=radiogroup]:not(:has([aria-checked=true]))")];
+    // COPD is a chronic disease, so "no" would be false.
+    const couldBeNo = (question) => !(question.closest("[class*=st-key-answer_chronic_disease-]") && hasCopd());
+    for (const question of blanks.filter(isOnScreen).filter(couldBeNo)) choice(question, "No").click();
+  });
+
+  // The first click of a double click can close a list or move the form. The second must not answer whatever is there now.
+  const control = (event) => event.target.closest("[role=option], [role=menuitem], [role=radio], button, input");
+  let first = null;
+  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
+    const guard = (event) => {
+      if (!event.isTrusted || !first) return;
+      const isSecond = event.timeStamp - first.time < 500 && Math.hypot(event.x - first.x, event.y - first.y) < 4;
+      if (isSecond && (event.x || event.y) && control(event) !== first.control) {
+        event.preventDefault();
+        event.stopImmediatePropagation();
+      }
+    };
+    window.addEventListener(type, guard, true);
+  }
+  // A list chooses its option as the button is released, which is before the click.
+  let pressed = null;
+  window.addEventListener("pointerdown", (event) => (pressed = control(event)), true);
+  window.addEventListener("pointerup", (event) => {
+    const press = { x: event.x, y: event.y, time: event.timeStamp, control: pressed };
+    if (pressed?.matches("[role=option], [role=menuitem], [role=radio]")) setTimeout(() => (first = press));
+  }, true);
+
+  // The result is drawn afresh with each answer. What the clinician has unfolded stays open.
+  const unfolded = new Set();
+  document.addEventListener("toggle", ({ target }) => {
+    if (target.dataset?.fold) unfolded[target.open ? "add" : "delete"](target.dataset.fold);
+  }, true);
+
+  // The panel "For the record" is drawn at the end of the page, so the keyboard is taken there when it opens.
+  let focused = null;
+  new MutationObserver(() => {
+    for (const name of unfolded) document.querySelector(`details[data-fold="${name}"]:not([open])`)?.setAttribute("open", "");
+    const panel = document.querySelector(".st-key-record_buttons"), button = panel?.querySelector("button");
+    if (button && panel !== focused) {
+      focused = panel;
+      if (!panel.contains(document.activeElement)) button.focus();
     }
-  });
+  }).observe(document.body, { childList: true, subtree: true });
 
-  document.addEventListener("click", (event) => {
-    if (!event.target.closest(".st-key-new_patient button")) return;
-    for (const part of document.querySelectorAll("[data-testid=stMain], :has(> .st-key-form)")) part.scrollTo(0, 0);
-  });
-
-  const saved = new Set();
-  return {
-    save(token, name, type, base64) {
-      if (saved.has(token)) return;
-      saved.add(token);
-      const link = document.createElement("a");
-      link.href = URL.createObjectURL(new Blob([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], { type }));
-      link.download = name;
-      link.click();
-      setTimeout(() => URL.revokeObjectURL(link.href), 60000);
-    },
-  };
+  return { foldAll: () => unfolded.clear() };
 })();

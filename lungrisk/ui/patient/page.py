@@ -4,19 +4,22 @@ from pathlib import Path
 
 import streamlit as st
 
-from lungrisk.ui.patient import bar, form, result, state
+from lungrisk.ui.patient import bar, form, outbox, result, state, widgets
 from lungrisk.ui.results import STYLE
 from lungrisk.ui.shell import plain, script
 
-_LAYOUT, _SCRIPT = (Path(__file__).with_suffix(suffix).read_text("utf-8") for suffix in (".css", ".js"))
+_HERE = Path(__file__).parent
+_LAYOUT = (_HERE / "page.css").read_text("utf-8")
+_SCRIPTS = "".join((_HERE / name).read_text("utf-8") for name in ("page.js", "new_patient.js", "outbox.js"))
 
 
 def show() -> None:
+    state.begin_any_new_visit()
     state.mark_drawn(())
     st.html(f"<style>{STYLE}{_LAYOUT}</style>")
     bar.show()
     with st.container(horizontal=True, gap="xsmall"):
-        with st.container(width=form.WIDTH, gap="xsmall", key="form"):
+        with st.container(width=widgets.WIDTH, gap="xsmall", key="form"):
             form.show()
         with st.container(gap="xsmall", key="outcome"):
             if origin := state.visit().origin:
@@ -26,5 +29,7 @@ def show() -> None:
                         script("patient_list"), label="Back to the list", icon=":material/arrow_back:"
                     )
             result.show()
-    st.html(f"<script>{_SCRIPT}</script>", unsafe_allow_javascript=True)
+    with st.container(key="scripts"):
+        st.html(f"<script>{_SCRIPTS}</script>", unsafe_allow_javascript=True)
+        outbox.show()
     state.mark_drawn(state.outline())

@@ -1,24 +1,27 @@
-"""The patient's result for the record: a report, a handout, FHIR and text for the notes."""
+"""The patient's result for the record: a note, a letter, a report, a handout and FHIR."""
 
-import base64
+import datetime
 import json
 import math
-import secrets
 from collections.abc import Callable
+from html import escape
 from typing import NamedTuple
 
 import streamlit as st
 
 from lungrisk.clinical.assessment import Assessment
 from lungrisk.clinical.records.fhir import check_system, risk_assessment
-from lungrisk.clinical.records.notes import notes
+from lungrisk.clinical.records.notes import letter, notes
 from lungrisk.clinical.records.record import Record
+from lungrisk.clinical.records.review import review_date
+from lungrisk.errors import LungRiskError
 from lungrisk.ui.model import current_bundle
-from lungrisk.ui.patient import state
+from lungrisk.ui.patient import outbox, state
 from lungrisk.ui.shell import errors_shown
 
 #: It belongs to the site, so it outlasts the patient.
 _SYSTEM = "identifier_system"
+_COPY_NOTE = "copy_note_button"
 
 
 class _Format(NamedTuple):
@@ -26,6 +29,9 @@ class _Format(NamedTuple):
     suffix: str
     media_type: str
     content: Callable[[Record], bytes]
+
+    def save(self, record: Record) -> None:
+        outbox.save(record.file_name(self.kind, self.suffix), self.media_type, self.content(record))
 
 
 # The PDF library is slow to import, so it waits until it is wanted.
@@ -52,43 +58,81 @@ _FORMATS = {
 }
 
 
-def _record() -> Record | None:
+def _record() -> Record:
+    """Return the record as the form now stands. Raises `LungRiskError` without an age, or with a bad date."""
     patient, faults = state.patient()
     if math.isnan(patient.answers["age"][0]):
-        return None
+        raise LungRiskError("Enter the patient’s age first.")
     return Record(
         Assessment(patient, current_bundle()),
         state.held("reference") or "",
         st.session_state.get(_SYSTEM, "").strip(),
         state.visit().is_example,
-        state.held("review_by"),
+        review_date(state.held("review_by") or "", datetime.date.today()),
         state.worded(faults),
     )
 
 
-@st.fragment(key=state.RECORDS)
+def _send(task: Callable[[Record], None]) -> None:
+    """Make a record and hand it to the browser. It is the callback of every button here."""
+    state.keep_all()
+    with errors_shown(outbox.refuse):
+        task(_record())
+    st.rerun([outbox.FRAGMENT, state.RECORDS, _COPY_NOTE])
+
+
+def _copy_button(label: str, key: str, text: Callable[[Record], str]) -> None:
+    """Draw a button that copies text. outbox.js finds it, like those that save a file, by its key."""
+
+    def copy(record: Record) -> None:
+        outbox.copy(text(record))
+
+    st.button(label, f"copy_{key}", on_click=_send, args=(copy,), icon=":material/content_copy:")
+
+
 def show() -> None:
-    panel = st.popover("For the record", icon=":material/print:", key="records", on_change="rerun")
-    if panel.open:
-        with panel, errors_shown():
-            _panel()
+    """Draw the bar's two buttons."""
+    with st.container(width="content"):
+        _copy_note()
+    with st.container(width="content"):
+        _panel()
 
 
+@st.fragment(key=_COPY_NOTE)
+def _copy_note() -> None:
+    _copy_button("Copy note", "note", notes)
+
+
+@st.fragment(key=state.RECORDS)
 def _panel() -> None:
-    if not (record := _record()):
-        st.markdown("Enter the patient’s age first.")
+    panel = st.popover("For the record", icon=":material/print:", key="records", on_change="rerun")
+    if not panel.open:
         return
+    with panel, st.container(key="record_buttons", gap="xsmall"):
+        with st.container(horizontal=True, gap="xsmall"):
+            for label, form in _FORMATS.items():
+                st.button(
+                    label, f"save_{form.kind}", on_click=_send, args=(form.save,), icon=":material/download:"
+                )
+        _visit_details()
+        with errors_shown():
+            _texts(_record())
+
+
+def _visit_details() -> None:
     with st.container(horizontal=True, gap="xsmall"):
-        wanted = [form for label, form in _FORMATS.items() if st.button(label, icon=":material/download:")]
-    with st.container(horizontal=True, gap="xsmall"):
-        st.date_input(
+        # A date input sends a typed date late, and keeps its old value when it refuses a new one.
+        st.text_input(
             "Come back by",
-            None,
-            "today",
+            state.held("review_by") or "",
             key=state.key("review_by"),
-            help="For the handout and the notes. Without a date, the handout has a line to write one on.",
-            persist_state="session",
-            width=150,
+            on_change=state.keep,
+            args=("review_by",),
+            placeholder="4 weeks, or a date",
+            help="For the note and the handout. Without it, the handout has a line to write a date on.",
+            autocomplete="off",
+            live=True,
+            width=180,
         )
         st.text_input(
             "The reference’s system, for FHIR",
@@ -96,20 +140,15 @@ def _panel() -> None:
             placeholder="A URI",
             help="The namespace of your patient identifiers. It is kept from one patient to the next.",
             persist_state="session",
+            width=250,
         )
+
+
+def _texts(record: Record) -> None:
     with errors_shown():
         check_system(record.system)
-    st.markdown("For the notes: copy this with the button at its top right.")
-    st.code(notes(record), language=None, wrap_lines=True)
-    for form in wanted:
-        _save(record.file_name(form.kind, form.suffix), form.media_type, form.content(record))
-
-
-def _save(name: str, media_type: str, content: bytes) -> None:
-    """Hand a file to the browser.
-
-    A download button fixes its file's name when it is drawn, which can be before the last key was typed.
-    This runs after the click, which arrives with everything typed until then.
-    """
-    arguments = json.dumps([secrets.token_hex(8), name, media_type, base64.b64encode(content).decode()])
-    st.html(f"<script>lungrisk.save(...{arguments})</script>", unsafe_allow_javascript=True)
+    st.html(f'<p class="record-text note">{escape(notes(record).strip())}</p>')
+    _copy_button("Copy the note", "note_from_panel", notes)
+    if paragraph := letter(record):
+        st.html(f'<p class="record-text letter">{escape(paragraph.strip())}</p>')
+        _copy_button("Copy for the referral letter", "letter", letter)

@@ -1,76 +1,97 @@
-"""The patient's result. It is redrawn with every answer, so it is never out of date."""
+"""The plan, and under it the cards of the view on show. It is redrawn with every answer, so it is never out of date."""
 
 import math
 from html import escape
 
 import streamlit as st
 
-from lungrisk.clinical.advice import advise
 from lungrisk.clinical.assessment import Assessment
+from lungrisk.clinical.plan import Plan
+from lungrisk.clinical.planning import Plans
 from lungrisk.clinical.records.record import left_out
-from lungrisk.clinical.referral import Action, referrals
 from lungrisk.clinical.results.explanation import Explanation
-from lungrisk.clinical.results.types import Place, Result
+from lungrisk.clinical.results.types import Result, View
+from lungrisk.clinical.steps import Action
 from lungrisk.exhibits.figures.waterfall import waterfall
 from lungrisk.patients.answers import Patients
+from lungrisk.ui import results
 from lungrisk.ui.charts import draw, save_buttons
 from lungrisk.ui.examples import EXAMPLES
 from lungrisk.ui.model import current_bundle
 from lungrisk.ui.patient import bar, state
-from lungrisk.ui.results import advice_html, bars, red_flag_html, result_html
 from lungrisk.ui.shell import errors_shown
 from lungrisk.ui.tabs import show_open
+
+_NO_NODULE = (
+    "Describe a nodule from its CT report. Its next step then joins the plan, and its risk appears here."
+)
 
 
 @st.fragment(key=state.RESULT)
 def show() -> None:
     with errors_shown():
-        bundle, (patient, faults) = current_bundle(), state.patient()
+        patient, faults = state.patient()
         if math.isnan(patient.answers["age"][0]):
             _without_an_age(patient)
             return
-        assessment = Assessment(patient, bundle)
-        # The first fitted model's explanations are in tabs. Every element costs a click some time, so all that is
-        # above them is one.
-        results = assessment.results
-        explained = next((result for result in results if result.explanation), results[-1])
-        count = results.index(explained) + 1
-        st.html(
-            _gist(assessment.advice.headline, results[0])
-            + advice_html(assessment.advice, list(map(left_out, state.worded(faults))))
-            + "".join(result_html(result, with_bars=not result.explanation) for result in results[:count])
-        )
-        if explained.explanation:
-            views = {"LIME": _lime, "Shapley values": _shapley, "What if": _what_if}
-            show_open(views, "patient_tab", explained.explanation, in_address=False)
-        if last := results[count:]:
-            st.html("".join(map(result_html, last)))
+        assessment, view = Assessment(patient, current_bundle()), state.view()
+        plan, leading = assessment.plan, assessment.leading
+        elsewhere = leading.view if leading and leading.view != view else None
+        head = _gist(plan) + results.plan_html(plan, list(map(left_out, state.worded(faults))), elsewhere)
+        _cards(head, assessment.results_in(view), view)
 
 
-def _gist(headline: str, result: Result | None = None) -> str:
-    figure = result.figures[0] if result and result.place == Place.LEADING and result.figures else None
-    line = f"{figure.label or result.title}: {figure.text}" if figure and result else ""
-    return f'<a class="gist" href="#result"><b>{escape(headline)}</b><br>{escape(line)} <u>See all</u></a>'
+def _cards(head: str, shown: list[Result], view: View) -> None:
+    """Draw the plan's HTML and then the cards. Every element costs a click some time, so there are few."""
+    if not any(result.explanation for result in shown):
+        cards = "".join(map(results.card_html, shown))
+        empty = f"<p>{_NO_NODULE}</p>" if view == View.NODULE else ""
+        st.html(f'{head}<div class="cards">{cards or empty}</div>')
+        return
+    st.html(head)
+    with st.container(horizontal=True, gap="xsmall", key="cards"):
+        for result in shown:
+            if result.explanation:
+                with st.container(gap=None, key="explained"):
+                    _explained_card(result, result.explanation)
+            else:
+                st.html(results.card_html(result))
+
+
+def _explained_card(result: Result, explanation: Explanation) -> None:
+    views = {"LIME": _lime, "Shapley values": _shapley, "What if": _what_if}
+    if not result.set_aside:
+        st.html(results.card_html(result))
+        show_open(views, "patient_tab", explanation, in_address=False)
+        return
+    st.html(results.set_aside_html(result))
+    fold = st.expander(
+        results.SHOW_ANYWAY, key=state.key(f"fold_{result.name}"), on_change="rerun", type="compact"
+    )
+    if fold.open:
+        with fold:
+            st.html(results.figures_html(result))
+            show_open(views, "patient_tab", explanation, in_address=False)
+
+
+def _gist(plan: Plan) -> str:
+    """Return the link that a phone shows at the foot of the screen."""
+    return f'<a class="gist" href="#result"><b>{escape(plan.headline)}</b> <u>See all</u></a>'
 
 
 def _without_an_age(patient: Patients) -> None:
-    """A blank or mistyped age must not hide a red flag."""
-    advice, request, shown = advise(patient, referrals(patient)), "Enter the patient’s age", ""
-    if patient.answers["haemoptysis"][0] == 1 and advice.action != Action.REFER:
-        request = "Haemoptysis is a red flag: enter the patient’s age"
-        shown = red_flag_html(request, "From 40, refer on the suspected cancer pathway (NG12 1.1.1).")
-    elif advice.action != Action.NONE:
-        request, shown = f"{advice.headline}. {request}", advice_html(advice)
-    st.html(_gist(request) + shown)
-    last = (
-        "Your model’s risk" if current_bundle().model.is_probability else "The survey model’s stacking score"
+    """Say how to begin. A blank or mistyped age must not hide a red flag, so any step is shown first."""
+    plan = Plans(patient).first()
+    st.html(
+        _gist(plan) + results.plan_html(plan) if plan.action != Action.NONE or plan.unclear else "<p></p>"
     )
+    score = "your model’s risk" if current_bundle().model.is_probability else "the stacking score"
     st.title("Assess a patient", anchor=False)
     st.markdown(
-        "Enter an **age** to begin. The result follows each answer:\n"
-        "1. **Advice** from NICE NG12, and the next step for a nodule on CT.\n"
-        "2. **The chance of lung cancer**: with symptoms, with a nodule, or for a smoker who is well.\n"
-        f"3. **{last}**, with its LIME bars.\n\n"
+        "Enter an **age** to begin. One **plan** follows all your answers, and heads each of three views:\n"
+        f"- **Symptoms**: the chance of lung cancer within a year, and {score} with its LIME bars.\n"
+        "- **Screening**: whether a smoker who is well is eligible, and their risk.\n"
+        "- **Nodule**: the next step and the risk for a nodule on CT.\n\n"
         "A blank counts as unknown, never as “no”. Nothing that you enter is stored or sent anywhere.\n\n"
         "Or open an invented patient:"
     )
@@ -78,7 +99,6 @@ def _without_an_age(patient: Patients) -> None:
         for name in EXAMPLES:
             if st.button(name):
                 bar.ask_for(name)
-                st.rerun()
 
 
 def _saving(explanation: Explanation, name: str, title: str) -> str:
@@ -87,7 +107,7 @@ def _saving(explanation: Explanation, name: str, title: str) -> str:
 
 
 def _lime(explanation: Explanation) -> None:
-    st.html(bars(explanation.lime_bars) + _saving(explanation, "lime", "LIME"))
+    st.html(results.bars(explanation.lime_bars) + _saving(explanation, "lime", "LIME"))
 
 
 def _shapley(explanation: Explanation) -> None:
@@ -103,4 +123,4 @@ def _shapley(explanation: Explanation) -> None:
 
 
 def _what_if(explanation: Explanation) -> None:
-    st.html(bars(explanation.what_if()) + _saving(explanation, "what_if", "What if"))
+    st.html(results.bars(explanation.what_if()) + _saving(explanation, "what_if", "What if"))
