@@ -149,6 +149,12 @@ def test_it_is_at_least_while_a_symptom_is_unanswered_or_a_finding_is_not_in_it(
     assert assess({"age": 45} | NEVER).chance_text == "under 1 in 1,000, but could be higher"
 
 
+def test_it_is_not_at_least_anything_while_the_years_since_quitting_are_blank():
+    answers = patient("M", 75, FORMER | {"cigarettes_per_day": 5}, "haemoptysis", "asbestos")
+    assert assess(answers).chance_text == "about 10 in 100, but could be higher"
+    assert assess(answers | {"years_quit": 40}).chance < assess(answers).chance_low
+
+
 def test_an_xray_leaves_it_as_it_was_or_withholds_it():
     base = patient("M", 65, smokes(15), "chest_pain")
     assert ends(base | {"normal_xray": True}) == ends(base)
@@ -158,7 +164,14 @@ def test_an_xray_leaves_it_as_it_was_or_withholds_it():
 
 
 def test_screening_takes_its_place_only_for_a_smoker_with_no_symptom_and_no_action():
-    heavy = FORMER | {"pack_years": 20}
+    heavy = FORMER | {
+        "cigarettes_per_day": 20,
+        "years_smoked": 20,
+        "years_quit": 5,
+        "education": 3,
+        "bmi": 25,
+    }
+    heavy |= {"personal_cancer": False, "family_lung_cancer": False}
     assert "Screening" in shown(patient("M", 65, heavy)).set_aside
     for answers in (
         {"age": 75} | FORMER,

@@ -145,7 +145,7 @@ _NO_FACTOR = dict.fromkeys(
     ],
 )
 def test_the_british_thoracic_societys_first_step(kind, mm, others, words):
-    assert words in str(nodule(kind, mm, **others).advice.nodule.beside)
+    assert words in str(nodule(kind, mm, **others).advice.nodule.bts)
 
 
 @pytest.mark.parametrize(
@@ -174,11 +174,13 @@ def test_a_step_that_is_given_holds_however_the_blanks_are_filled():
     }
     settled = 0
     for setting, mm, blank in itertools.product(["screening", "incidental"], [3, 5, 7, 9, 16, 35], options):
-        if step := nodule("S", mm, setting=setting, **{blank: None}).plan.nodule.leading[0].step:
+        if step := nodule("S", mm, setting=setting, **{blank: None}).plan.nodule.primary[0].recommendation:
             settled += 1
             for answer in options[blank]:
                 assert (
-                    nodule("S", mm, setting=setting, **{blank: answer}).plan.nodule.leading[0].step.text
+                    nodule("S", mm, setting=setting, **{blank: answer})
+                    .plan.nodule.primary[0]
+                    .recommendation.text
                     == step.text
                 )
     assert settled >= 10

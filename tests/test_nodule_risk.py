@@ -198,6 +198,7 @@ def test_a_list_is_read_as_radiologists_write():
         ("nodule_mm,nodule_type", "8,spiky", "check"),
         ("nodule_mm,nodule_change,nodule_count", "4,baseline,lots", "review"),
         ("nodule_mm,nodule_type", "45,spiky", "refer"),
+        ("nodule,nodule_setting,nodule_type,nodule_change", "yes,screening,GGO,#N/A", "check"),
         ("nodule_mm", "large", "check"),
         ("cough,notes", "no,8 mm nodule in the RUL", "check"),
         ("cough,Nodule volume", "no,300", "check"),

@@ -256,7 +256,11 @@ def test_a_figure_outside_its_models_range_says_so():
         EXAMPLES["Young never-smoker"],
     ]
     caveats = scored(saved(pd.DataFrame(patients, dtype=object)))["caveat"]
-    assert caveats[0] == "" and "plco_6y: This age is outside" in caveats[1] and "at most" in caveats[2]
+    assert (
+        "plco_6y" not in caveats[0]
+        and "plco_6y: This age is outside" in caveats[1]
+        and "at most" in caveats[2]
+    )
 
 
 def test_the_command_keeps_its_input_and_a_column_named_like_ours(tmp_path, capsys):

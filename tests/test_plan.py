@@ -93,6 +93,47 @@ def test_a_guideline_that_does_not_apply_is_never_the_source():
     assert with_nodule(3, "new").plan[0].source == "LungRisk’s own rule"
 
 
+def test_only_a_lung_referral_replaces_a_nodules_follow_up():
+    found = with_nodule(7, swallowing_difficulty=True, ever_smoked=False, smoking=False, cigarettes_per_day=0)
+    assert "oesophageal" in found.plan[0].what and "another scan in 6 to 12 months" in told(found)
+
+
+def test_a_nodule_that_may_be_urgent_comes_before_an_xray():
+    found = with_nodule(25, kind=None, coughing=True)
+    assert found.plan.headline.startswith("Review the nodule") and found.action == "offer_xray"
+    assert with_nodule(22, kind=None, nodule_solid_mm=18).action == "refer"
+
+
+def test_a_stable_subsolid_nodule_with_a_high_brock_figure_is_discussed():
+    found = with_nodule(
+        "22 x 18", "stable", kind="ground-glass", nodule_spiculated=True, nodule_stable_months=3
+    )
+    assert found.action == "refer" and found.plan[0].source == "British Thoracic Society 2015"
+
+
+def test_a_yearly_scan_beside_a_high_figure_says_that_bts_would_scan_sooner():
+    found = with_nodule(25, setting="screening", kind="ground-glass", nodule_spiculated=True)
+    assert found.plan[0].when == "in 12 months" and "CT at 3 months" in found.plan.warning
+    assert found.plan.warning in notes(Record(found))
+
+
+def test_no_lower_figure_leads_where_brocks_set_the_step_or_for_a_child():
+    found = with_nodule("15 x 5", setting="screening", sex="F", smoking=False, ever_smoked=True)
+    assert (
+        "Brock’s figure is 10%" in found.plan.headline and found.nodule.risk < 0.1 and not found.plan.figure
+    )
+    assert with_nodule(5, age=8).plan.figure is None and "Boy, 8" in notes(Record(with_nodule(5, age=8)))
+
+
+def test_brocks_figure_is_set_aside_after_long_stability():
+    assert with_nodule(25, "stable", nodule_stable_months=24).leading.name == "nodule_stack"
+
+
+def test_a_small_figure_in_an_urgent_handout_says_that_the_plan_stands():
+    found = assess(WELL | {"age": 42, "sex": "F", "haemoptysis": True})
+    assert "in 1,000" in told(found) and "important to follow the plan" in told(found)
+
+
 def test_a_ct_answers_the_xrays_question_only_if_it_came_after_the_symptoms():
     found = with_nodule(7, coughing=True)
     assert found.action == "offer_xray" and "unless the CT was done since" in found.plan[0].what
@@ -108,20 +149,21 @@ def test_haemoptysis_with_chest_pain_or_breathlessness_needs_same_day_care(age, 
     assert ("cancer pathway" in str(found.plan)) == (age >= 40) == (found.plan.figure is not None)
 
 
-def test_same_day_care_comes_first_on_the_worklist_and_is_not_ruled_out_by_a_bad_cell():
-    rows = scored("age,haemoptysis,chest_pain\n80,yes,no\n60,yes,a bit\n35,yes,yes\n35,yes,a bit\n35,yes,no")
-    assert rows["same_day"].tolist() == ["no", "", "yes", "", "no"]
-    assert rows["action"].tolist() == ["refer", "refer", "refer", "check", "review"]
-    assert worklist_order(rows).tolist() == [2, 1, 0, 3, 4]
+def test_same_day_care_comes_first_on_the_worklist_and_is_not_ruled_out_by_a_blank_or_a_bad_cell():
+    cells = ["80,yes,no", "60,yes,a bit", "35,yes,yes", "35,yes,a bit", "35,yes,no", "70,yes,"]
+    rows = scored("age,haemoptysis,chest_pain,sob\n" + "".join(f"{row},no\n" for row in cells))
+    assert rows["same_day"].tolist() == ["no", "", "yes", "", "no", ""]
+    assert rows["action"].tolist() == ["refer", "refer", "refer", "check", "review", "refer"]
+    assert rows["unasked"][5] == "chest_pain" and worklist_order(rows).tolist() == [2, 1, 5, 0, 3, 4]
 
 
 @pytest.mark.parametrize(
-    ("age", "action", "when"), [(30, "investigate", "now"), (12, "refer", "within 48 hours")]
+    ("age", "action", "when"), [(30, "investigate", "within two weeks"), (12, "refer", "within 48 hours")]
 )
 def test_lymphadenopathy_at_any_age_meets_the_lymphoma_rule(age, action, when):
     found = assess({"age": age, "lymphadenopathy": True, "weight_loss": True})
     assert (found.action, found.plan[0].when) == (action, when) and "lymphoma" in found.plan.headline
-    assert "Swollen glands" in told(found) and "lymphoma" in letter(Record(found))
+    assert "Swollen glands" in told(found) and f"see this patient {when}" in letter(Record(found))
 
 
 def test_any_unexplained_weight_loss_counts_for_the_xray():

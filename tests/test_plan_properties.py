@@ -16,7 +16,8 @@ from lungrisk.clinical.records.record import Record
 from lungrisk.clinical.records.report import report
 from lungrisk.clinical.referral import SIGNS
 from lungrisk.clinical.worklist import assess_file
-from lungrisk.patients.questions import SYMPTOM_FIELDS
+from lungrisk.patients.answers import Fault
+from lungrisk.patients.questions import QUESTIONS, SYMPTOM_FIELDS
 from lungrisk.patients.reading import read_patients, vocabulary_for
 from lungrisk.scoring.bundle import load_bundle
 from lungrisk.ui.patient import controls
@@ -85,7 +86,7 @@ def worse(answers):
                 name: factor * answers[name] for name in ("nodule_mm", "nodule_short_mm") if name in answers
             }
         if solid := answers.get("nodule_solid_mm"):
-            yield {"nodule_solid_mm": min(2 * solid, mm)}
+            yield {"nodule_solid_mm": max(solid, min(2 * solid, 0.95 * mm))}
         yield {"nodule_change": "growing", "nodule_stable_months": None}
 
 
@@ -114,7 +115,7 @@ def test_no_added_red_flag_size_or_growth_weakens_the_plan_or_lowers_its_figure(
             if (
                 before.plan.figure
                 and after.plan.figure
-                and before.leading.name != "six_year"
+                and "six_year" not in (before.leading.name, after.leading.name)
                 and is_comparable
             ):
                 compared += 1
@@ -136,7 +137,7 @@ def test_at_least_never_stands_above_a_range_that_goes_lower():
 #: Words that must never be in one plan, or one handout, together.
 CONTRADICTIONS = [
     ("Refer on the suspected cancer pathway", "X-ray"),
-    ("Refer on the suspected", "Nodule: (CT|screening|no routine|go on|consider)"),
+    ("Refer on the suspected cancer pathway", "Nodule|Mass"),
     ("(Nodule|Mass): (refer|PET|diagnostic|work|discuss)", "X-ray"),
     ("no routine follow-up", "Refer|Offer|Consider a|Arrange|Investigate|Find the cause"),
     ("Offer screening", "Refer|X-ray|Nodule|Mass|Arrange|Investigate|Consider|Find the cause"),
@@ -155,8 +156,8 @@ def test_no_two_steps_contradict_each_other():
         for one, other in CONTRADICTIONS:
             for what in filter(lambda what, one=one: re.search(one, what), whats):
                 assert not any(re.search(other, each) for each in whats if each != what), whats
-        strengths = [step.action.strength for step in plan]
-        assert strengths == sorted(strengths, reverse=True) and plan.action == plan[0].action
+        strengths = [step.action.strength for step in plan if "next step needs" not in step.what]
+        assert strengths == sorted(strengths, reverse=True)
         assert all(step.what and step.why and step.source for step in plan)
         assert all(step.when for step in plan if step.action.strength > 1)
         for line in plan.nodule.lines if plan.nodule else ():
@@ -223,9 +224,20 @@ def test_the_form_the_list_and_assess_agree_for_any_patient(model, request):
         assert ("score: Set aside" in row.caveat) == is_set_aside
 
 
+def test_a_doubt_on_a_question_that_the_form_would_switch_off_stays_until_it_is_answered():
+    nodule = {"age": 65, "nodule_mm": 14, "nodule_type": "ground-glass", "nodule_change": "first scan"}
+    answers = assess(nodule | {"nodule_setting": "incidental"}).answers
+    loaded = controls.loaded_from(answers, QUESTIONS, Fault(("nodule_solid_mm",), "9ish"))
+    for typed, is_unclear in (({}, True), ({"nodule_solid_mm": "0"}, False), ({"nodule": "None"}, False)):
+        patient, _ = controls.read((loaded.controls | typed).get, QUESTIONS, loaded)
+        assert Assessment(patient, load_bundle()).plan.unclear == is_unclear
+
+
 def test_a_never_smoker_who_is_typed_in_has_the_lists_risk():
     bundle = load_bundle(STORED / "site")
     typed = {"age": "70", "sex": "Male", "smoking": "Never", "cigarettes_per_day": "20"}
-    patient, faults = controls.read(typed.get, bundle.schema, controls.Loaded())
+    patient, faults = controls.read(
+        typed.get, bundle.schema, controls.Loaded(), bundle.model.never_smoker_zeros
+    )
     expected = assess({"age": 70, "sex": "M", "ever_smoked": False, "cigarettes_per_day": 0}, STORED / "site")
     assert not faults and Assessment(patient, bundle).score == expected.score

@@ -54,6 +54,8 @@ def test_the_unasked_are_exactly_those_that_could_raise_the_action(age, yes, unk
     unknown -= yes
     subsets = [yes | set(s) for size in range(3) for s in itertools.combinations(unknown, size)]
     decisive = {name for name in unknown if any(oracle(age, s | {name}) > oracle(age, s) for s in subsets)}
+    if "haemoptysis" in yes and not yes & {"chest_pain", "shortness_of_breath"}:
+        decisive |= unknown & {"chest_pain", "shortness_of_breath"}  # For same-day care.
     result = assess({"age": age} | {n: n in yes for n in LISTED + SIGNS + OTHERS if n not in unknown})
     assert result.action == ORDER[oracle(age, yes)]
     assert set(result.advice.unasked) == decisive

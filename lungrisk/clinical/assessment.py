@@ -31,7 +31,7 @@ class Assessment:
         self.answers = patient.first()
         self._plans = Plans(patient)
         #: An `Action`, which is also its own text, such as "refer".
-        self.action = self._plans.first_steps.action
+        self.action = self._plans.first_shared_plan.action
         self._results: dict[Model, list[Result]] = {}
         self._models = {kind: kind(patient, self._plans, bundle) for kind in MODELS}
 

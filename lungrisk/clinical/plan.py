@@ -53,7 +53,7 @@ class Plan(Sequence[Step]):
     #: The strongest step's action.
     action: Action
     situation: Situation
-    #: The unanswered questions that could raise the action.
+    #: The unanswered questions that could raise the action, or call for same-day care.
     unasked: Sequence[str] = ()
     #: What each guideline says of the patient's nodule, if there is one.
     nodule: Guidance | None = None
@@ -111,7 +111,7 @@ class Plan(Sequence[Step]):
 
     @property
     def still_to_ask(self) -> str:
-        return f"Unanswered, and could raise the advice: {listed(self.unasked)}." if self.unasked else ""
+        return f"Unanswered, and could raise the plan: {listed(self.unasked)}." if self.unasked else ""
 
     @property
     def notes(self) -> list[str]:
@@ -168,9 +168,9 @@ def plan_for(situation: Situation) -> Plan:
 
 
 _NOT_UNDERSTOOD = worded_step(
-    Kind.CHECK_ANSWERS, "One that was not understood could raise the advice", OWN_RULE
+    Kind.CHECK_ANSWERS, "An answer that was not understood could raise the plan", OWN_RULE
 )
-_NO_AGE = replace(_NOT_UNDERSTOOD, what="Give the patient’s age", why="It could raise the advice")
+_NO_AGE = replace(_NOT_UNDERSTOOD, what="Give the patient’s age", why="It could raise the plan")
 _WATCH = worded_step(Kind.WATCH_AFTER_XRAY, "An X-ray misses about one lung cancer in four", OWN_RULE)
 _NOTHING = worded_step(
     Kind.NOTHING,

@@ -16,7 +16,8 @@ from lungrisk.patients.answers import Patients
 from lungrisk.patients.questions import SYMPTOM_FIELDS
 
 _SYMPTOMS_AND_SIGNS = referral.bits(*SYMPTOM_FIELDS, *referral.SIGNS)
-_NORMAL_XRAY, _EVER_SMOKED = referral.bits("normal_xray"), referral.bits("ever_smoked")
+_NORMAL_XRAY, _SUSPICIOUS_XRAY = referral.bits("normal_xray"), referral.bits("suspicious_xray")
+_EVER_SMOKED, _HAEMOPTYSIS = referral.bits("ever_smoked"), referral.bits("haemoptysis")
 #: The question behind each bit of `Plans.unasked`.
 _ASKABLE = (*referral.FIELD_OF_FACT, *guidance.FIELDS)
 _NO_NODULE = 0
@@ -53,44 +54,49 @@ class Plans:
         self.nodules, self.nodule_position = guidance.guidance(patients)
 
         is_unclear = self._is_unclear()
-        has_age = ~np.isnan(patients.answers["age"])
-        has_symptom = self._facts & _SYMPTOMS_AND_SIGNS > 0
-        unanswered = np.isnan(sum(patients.answers[name] for name in SYMPTOM_FIELDS))
-        denies_symptoms = ~has_symptom & ~unanswered
-        # An X-ray was done for a symptom, unless every symptom is denied.
-        had_xray = self._facts & (_NORMAL_XRAY | referral.bits("suspicious_xray")) > 0
-        is_cleared = (self._facts & _NORMAL_XRAY > 0) & denies_symptoms
+        #: The patients with a symptom or a sign, and those with a symptom unanswered.
+        self.has_symptom: np.ndarray = self._facts & _SYMPTOMS_AND_SIGNS > 0
+        self.has_unanswered_symptom: np.ndarray = np.isnan(
+            sum(patients.answers[name] for name in SYMPTOM_FIELDS)
+        )
+        # An X-ray was done for a symptom, unless it was normal and every symptom is denied.
+        xray_shows_symptoms = (self._facts & _SUSPICIOUS_XRAY > 0) | (
+            (self._facts & _NORMAL_XRAY > 0) & self.has_unanswered_symptom
+        )
         #: The ever-smokers with nothing to act on and no known symptom. Screening is for them.
         self.is_well: np.ndarray = (
             (self._facts & _EVER_SMOKED > 0)
-            & ~(has_symptom | is_unclear)
-            & (~had_xray | is_cleared)
+            & ~(self.has_symptom | xray_shows_symptoms | is_unclear)
             & (self.nodule_position == _NO_NODULE)
         )
-        eligible = self._eligible()
+        situations, self._position = self._situations(is_unclear)
+        self._plans = list(map(plan_for, situations))
 
-        # Many nodules that differ have the same step.
+    def _situations(self, is_unclear: np.ndarray) -> tuple[list[Situation], np.ndarray]:
+        """Return the distinct situations, and each patient's position among them."""
+        # Many nodules that differ have the same step, so the steps are numbered.
         numbers: dict[Step | None, int] = {}
-        step_numbers = [
+        of_nodules = [
             numbers.setdefault(each.plan_step if each else None, len(numbers)) for each in self.nodules
         ]
-        step_number, nodule_steps = np.array(step_numbers, np.int64)[self.nodule_position], list(numbers)
+        step_number, nodule_steps = np.array(of_nodules, np.int64)[self.nodule_position], list(numbers)
 
+        has_age = ~np.isnan(self._patients.answers["age"])
+        denies_symptoms = ~self.has_symptom & ~self.has_unanswered_symptom
+        eligible = self._eligible()
         flags = [is_unclear, has_age, denies_symptoms, *eligible.values()]
+        # Write each situation as one integer: the step's number, then the facts, then a bit for each flag.
         key = step_number << len(referral.FACTS) | self._facts
         for flag in flags:
             key = 2 * key + flag
-        rows, self._position = _distinct(key)
-        self._distinct = [
-            plan_for(
-                Situation(
-                    facts, nodule_steps[number], unclear, aged, denies, tuple(compress(eligible, programmes))
-                )
-            )
-            for facts, number, unclear, aged, denies, *programmes in zip(
-                *(column[rows].tolist() for column in (self._facts, step_number, *flags)), strict=True
-            )
-        ]
+        rows, position = _distinct(key)
+
+        situations = []
+        columns = (column[rows].tolist() for column in (self._facts, step_number, *flags))
+        for facts, number, unclear, aged, denies, *is_eligible in zip(*columns, strict=True):
+            programmes = tuple(compress(eligible, is_eligible))
+            situations.append(Situation(facts, nodule_steps[number], unclear, aged, denies, programmes))
+        return situations, position
 
     def _eligible(self) -> dict[str, np.ndarray]:
         """Return, by programme, the well patients who are eligible."""
@@ -103,11 +109,12 @@ class Plans:
             eligible[programme.name][rows] = screening.eligible(smokers, programme) == 1
         return eligible
 
-    def _of_the_nodule(self, holds: Callable[[guidance.Guidance], bool]) -> np.ndarray:
+    def where_nodule(self, holds: Callable[[guidance.Guidance], bool]) -> np.ndarray:
+        """Return the patients who have a nodule of whose guidance this holds."""
         return np.array([each is not None and holds(each) for each in self.nodules])[self.nodule_position]
 
     def _could_make_the_nodule_urgent(self, field: str) -> np.ndarray:
-        return self._of_the_nodule(lambda nodule: field in nodule.open_fields)
+        return self.where_nodule(lambda nodule: field in nodule.open_fields)
 
     def _is_unclear(self) -> np.ndarray:
         """Return the patients whose plan would be more urgent if each doubt were at its worst."""
@@ -117,27 +124,27 @@ class Plans:
         rows = patients.doubtful([*referral.FIELDS, *guidance.FIELDS, "nodule"])
         if not rows.any():
             return is_unclear
-        strength, same_day = _urgency(self._facts[rows])
-        worst, worst_same_day = _urgency(referral.at_their_worst(patients, self._facts)[rows])
+        known, same_day = _urgency(self._facts[rows])
+        worst_case, worst_same_day = _urgency(referral.at_their_worst(patients, self._facts)[rows])
 
+        by_nodule = np.array([each.plan_step.action.strength if each else 0 for each in self.nodules])
+        known = np.maximum(known, by_nodule[self.nodule_position[rows]])
         # A doubt on the nodule as a whole, such as an unread report, could hide a mass.
         may_be_urgent = patients.doubtful(["nodule"])
         for field in guidance.FIELDS:
             may_be_urgent |= patients.doubtful([field]) & self._could_make_the_nodule_urgent(field)
-        refer = Action.REFER.strength
-        worst = np.where(may_be_urgent[rows], refer, worst)
-        strength = np.where(self._of_the_nodule(lambda nodule: nodule.is_urgent)[rows], refer, strength)
-        strength = np.maximum(strength, Action.REVIEW.strength * (self.nodule_position[rows] != _NO_NODULE))
-        is_unclear[rows] = (worst > strength) | (worst_same_day & ~same_day)
+        worst_case[may_be_urgent[rows]] = Action.REFER.strength
+
+        is_unclear[rows] = (worst_case > known) | (worst_same_day & ~same_day)
         return is_unclear
 
     def each(self, value: Callable[[Plan], Any]) -> np.ndarray:
         """Return a number or a flag for each patient, from their plan."""
-        return np.array([value(plan) for plan in self._distinct])[self._position]
+        return np.array([value(plan) for plan in self._plans])[self._position]
 
     def in_words(self, text: Callable[[Plan], str]) -> tuple[np.ndarray, list[str]]:
         """Return each patient's position among the texts of the distinct plans, and those texts."""
-        return self._position, [text(plan) for plan in self._distinct]
+        return self._position, [text(plan) for plan in self._plans]
 
     @cached_property
     def strength(self) -> np.ndarray:
@@ -145,7 +152,7 @@ class Plans:
         return self.each(lambda plan: plan.action.strength)
 
     @cached_property
-    def is_clear(self) -> np.ndarray:
+    def needs_nothing(self) -> np.ndarray:
         """Return the patients who have no action, and no unclear answer that could give them one."""
         return self.each(lambda plan: plan.action == Action.NONE and not plan.unclear)
 
@@ -165,9 +172,15 @@ class Plans:
         return unasked
 
     @property
-    def first_steps(self) -> Plan:
+    def may_need_same_day(self) -> np.ndarray:
+        """Return the patients for whom same-day care is not ruled out, because of a doubt or a blank."""
+        could_decide = self.unasked & referral.bits(*referral.SAME_DAY_WITH_HAEMOPTYSIS) > 0
+        return self.each(lambda plan: plan.unclear) | ((self._facts & _HAEMOPTYSIS > 0) & could_decide)
+
+    @property
+    def first_shared_plan(self) -> Plan:
         """Return the first patient's plan, with only what it shares with others in the same situation."""
-        return self._distinct[self._position[0]]
+        return self._plans[self._position[0]]
 
     @property
     def first_nodule(self) -> guidance.Guidance | None:
@@ -176,5 +189,5 @@ class Plans:
     def first(self) -> Plan:
         """Return the first patient's plan, without its figure."""
         return replace(
-            self.first_steps, unasked=unasked_fields(int(self.unasked[0])), nodule=self.first_nodule
+            self.first_shared_plan, unasked=unasked_fields(int(self.unasked[0])), nodule=self.first_nodule
         )

@@ -32,6 +32,8 @@ class AgeBand(NamedTuple):
 AGE_FACTS = {f"from_{age}": AgeBand(f"age {age} or over", age) for age in ADVICE_AGES}
 AGE_FACTS["child"] = AgeBand(f"age under {ADULT}", 0, ADULT)
 _LISTED = ("coughing", "fatigue", "shortness_of_breath", "chest_pain", "weight_loss", "appetite_loss")
+SAME_DAY_WITH_HAEMOPTYSIS = ("chest_pain", "shortness_of_breath")
+#: The findings of NG12 1.1.3.
 SIGNS = ("recurrent_chest_infection", "finger_clubbing", "lymphadenopathy", "chest_signs", "thrombocytosis")
 
 
@@ -46,7 +48,8 @@ class Criterion:
     #: What is left for the clinician to judge, such as "if unexplained".
     proviso: str = ""
     source: str = NG12
-    #: With this fact another criterion gives the same action, so the last condition is not worth asking.
+    #: With this fact the last condition is not worth asking. For example, do not ask about smoking if asbestos
+    #: already earns the X-ray.
     moot_with: str | None = None
     #: With this fact a stronger criterion says it all.
     unless: str | None = None
@@ -73,7 +76,7 @@ CRITERIA = (
               moot_with="asbestos"),
     Criterion("1.1.5", Kind.OFFER_XRAY, (_FROM_40, _SYMPTOM, _any("asbestos")),
               "if unexplained, for mesothelioma", moot_with="ever_smoked"),
-    Criterion("", Kind.SAME_DAY_CARE, (_any("haemoptysis"), _any("chest_pain", "shortness_of_breath")),
+    Criterion("", Kind.SAME_DAY_CARE, (_any("haemoptysis"), _any(*SAME_DAY_WITH_HAEMOPTYSIS)),
               source=_NHS),
     Criterion("1.13.3", Kind.INVESTIGATE, (_any("appetite_loss"),), _UNEXPLAINED),
     Criterion("1.13.2", Kind.INVESTIGATE, (_any("from_60"), _any("weight_loss")),
@@ -172,7 +175,7 @@ def _met(criterion: Criterion, facts: int) -> Met | None:
 
 #: Each criterion with the facts that bear on it. Many patients agree in those, and so share one `Met`.
 _WITH_THEIR_FACTS = [
-    (criterion, bits(*criterion.facts, criterion.unless or "normal_xray", "normal_xray", "suspicious_xray"))
+    (criterion, bits(*criterion.facts, *filter(None, [criterion.unless]), "normal_xray", "suspicious_xray"))
     for criterion in CRITERIA
 ]
 
@@ -213,7 +216,7 @@ def _step(*criteria: Met) -> Step:
 
 
 def worth_asking(patients: Patients, facts: np.ndarray, strength: np.ndarray) -> np.ndarray:
-    """Return, for each patient, the unknown facts that could raise their action above this strength."""
+    """Return, for each patient, the unknown facts that could raise their plan. `strength` is their action's."""
     unknown = _packed([np.isnan(patients.answers[name]) for name in FIELD_OF_FACT])
     possible, after_xray = facts | unknown, facts & bits("normal_xray") > 0
     could_hold = cache(lambda condition: _holds(condition, possible))
@@ -224,6 +227,9 @@ def worth_asking(patients: Patients, facts: np.ndarray, strength: np.ndarray) ->
         raises = strength < WORDINGS[criterion.kind].action.strength
         if criterion.kind in XRAYS:
             raises = np.where(after_xray, strength < WORDINGS[Kind.REVIEW_AFTER_XRAY].action.strength, raises)
+        if criterion.kind == Kind.SAME_DAY_CARE:
+            # It is more urgent than any other referral, so it is always worth asking after haemoptysis.
+            raises = raises | (facts & bits("haemoptysis") > 0)
         in_reach = np.logical_and.reduce([raises, *map(could_hold, criterion.conditions)])
         if not in_reach.any():
             continue

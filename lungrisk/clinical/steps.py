@@ -37,6 +37,8 @@ class Kind(IntEnum):
     NODULE_REFERRAL = auto()
     OESOPHAGEAL_REFERRAL = auto()
     CHECK_ANSWERS = auto()
+    #: A nodule whose step needs an answer. It may turn out to be urgent.
+    NODULE_UNSETTLED = auto()
     OFFER_XRAY = auto()
     LYMPHOMA = auto()
     INVESTIGATE = auto()
@@ -51,30 +53,27 @@ class Kind(IntEnum):
 
 
 XRAYS = (Kind.OFFER_XRAY, Kind.CONSIDER_XRAY)
-#: The steps that send the patient to a specialist, and so need a letter.
-REFERRALS = (
-    Kind.SAME_DAY_CARE,
-    Kind.CHILD_LYMPHOMA,
-    Kind.LUNG_REFERRAL,
-    Kind.NODULE_REFERRAL,
-    Kind.OESOPHAGEAL_REFERRAL,
-    Kind.LYMPHOMA,
-)
-_CANCER_REFERRALS = (Kind.LUNG_REFERRAL, Kind.OESOPHAGEAL_REFERRAL)
 _CHEST_REFERRALS = (Kind.LUNG_REFERRAL, Kind.NODULE_REFERRAL)
 #: For a kind of step, the stronger kinds that make it pointless.
 #: For example, a patient who is referred to the chest team needs no X-ray to decide on that referral.
 REPLACED_BY: dict[Kind, tuple[Kind, ...]] = {
     Kind.NODULE_REFERRAL: (Kind.LUNG_REFERRAL,),
     Kind.OFFER_XRAY: _CHEST_REFERRALS,
-    Kind.INVESTIGATE: _CANCER_REFERRALS,
+    Kind.NODULE_UNSETTLED: (Kind.LUNG_REFERRAL,),
+    Kind.INVESTIGATE: (Kind.LUNG_REFERRAL, Kind.OESOPHAGEAL_REFERRAL),
     Kind.CONSIDER_XRAY: (*_CHEST_REFERRALS, Kind.OFFER_XRAY),
     Kind.HAEMOPTYSIS_REVIEW: (Kind.SAME_DAY_CARE, *_CHEST_REFERRALS),
     Kind.REVIEW_AFTER_XRAY: _CHEST_REFERRALS,
-    Kind.NODULE_FOLLOW_UP: _CANCER_REFERRALS,
+    # No other referral goes to a team that will follow a lung nodule.
+    Kind.NODULE_FOLLOW_UP: (Kind.LUNG_REFERRAL,),
     # "Nothing more is needed" must never stand beside something that is needed.
     Kind.NO_NODULE_FOLLOW_UP: tuple(kind for kind in Kind if kind < Kind.NO_NODULE_FOLLOW_UP),
-    Kind.WATCH_AFTER_XRAY: (*REFERRALS, Kind.HAEMOPTYSIS_REVIEW, Kind.REVIEW_AFTER_XRAY),
+    Kind.WATCH_AFTER_XRAY: (
+        Kind.SAME_DAY_CARE,
+        *_CHEST_REFERRALS,
+        Kind.HAEMOPTYSIS_REVIEW,
+        Kind.REVIEW_AFTER_XRAY,
+    ),
 }
 
 
@@ -108,6 +107,10 @@ class Step:
     #: What else the clinician should know about it.
     notes: tuple[str, ...] = ()
     grounds: tuple[Ground, ...] = ()
+    #: If it sends the patient to a specialist, what the letter says that is for.
+    referred_for: str = ""
+    #: Whether the patient now waits for an appointment or a result.
+    is_awaited: bool = False
 
     @property
     def deadline(self) -> str:
@@ -150,6 +153,8 @@ class Wording(NamedTuple):
     when: str
     for_the_patient: str
     notes: tuple[str, ...] = ()
+    referred_for: str = ""
+    is_awaited: bool = False
 
 
 _TWO_WEEKS, _AGREED_DATE = "within two weeks", "by a date that you agree"
@@ -158,6 +163,7 @@ _REFERRAL = (
     "A referral does not mean that you have it."
 )
 _GLANDS = "Swollen glands have many causes, and cancer is one. Your clinician will talk with you about seeing a specialist {}."
+_MAYBE_LYMPHOMA = "lymphadenopathy that could be lymphoma"
 _XRAY_MISSES = "A normal X-ray would not exclude cancer."
 _SAFETY_NET = (
     "Safety net: tell the patient what is uncertain, which symptoms should bring them back, and by what date."
@@ -176,21 +182,31 @@ WORDINGS = {
         "today",
         "You need hospital care today, because you cough up blood and have chest pain or are short of breath. "
         "Go to the emergency department (A&E) now, or call the emergency number.",
+        referred_for="the haemoptysis",
     ),
     Kind.CHILD_LYMPHOMA: Wording(
         Action.REFER,
         "Consider a very urgent referral for lymphoma",
         "within 48 hours",
         _GLANDS.format("within two days"),
+        referred_for=_MAYBE_LYMPHOMA,
+        is_awaited=True,
     ),
     Kind.LUNG_REFERRAL: Wording(
-        Action.REFER, "Refer on the suspected cancer pathway", NOW, _REFERRAL.format("lung")
+        Action.REFER,
+        "Refer on the suspected cancer pathway",
+        NOW,
+        _REFERRAL.format("lung"),
+        referred_for="suspected lung cancer",
+        is_awaited=True,
     ),
     Kind.OESOPHAGEAL_REFERRAL: Wording(
         Action.REFER,
         "Refer on the suspected oesophageal cancer pathway",
         NOW,
         _REFERRAL.format("gullet (the swallowing tube)"),
+        referred_for="suspected oesophageal cancer",
+        is_awaited=True,
     ),
     Kind.CHECK_ANSWERS: Wording(
         Action.NONE,
@@ -204,20 +220,24 @@ WORDINGS = {
         _TWO_WEEKS,
         "Your clinician advises a chest X-ray within two weeks.",
         (_XRAY_MISSES,),
+        is_awaited=True,
     ),
     Kind.LYMPHOMA: Wording(
         Action.INVESTIGATE,
         "Consider a suspected cancer referral for lymphoma",
-        NOW,
+        _TWO_WEEKS,
         _GLANDS.format("soon"),
         ("For lymphoma, weigh any weight loss, breathlessness, fever, night sweats or itching.",),
+        referred_for=_MAYBE_LYMPHOMA,
+        is_awaited=True,
     ),
     Kind.INVESTIGATE: Wording(
         Action.INVESTIGATE,
         "Investigate urgently: look for signs of which cancer, and test or refer",
-        NOW,
+        _TWO_WEEKS,
         "Losing weight or appetite has many causes, and cancer is one. Your clinician advises an examination "
         "and urgent tests to find the cause.",
+        is_awaited=True,
     ),
     Kind.CONSIDER_XRAY: Wording(
         Action.CONSIDER_XRAY,
@@ -225,6 +245,7 @@ WORDINGS = {
         _TWO_WEEKS,
         "Your clinician will talk with you about a chest X-ray within two weeks.",
         (_XRAY_MISSES,),
+        is_awaited=True,
     ),
     Kind.HAEMOPTYSIS_REVIEW: Wording(
         Action.REVIEW,
@@ -264,5 +285,4 @@ WORDINGS = {
 
 def worded_step(kind: Kind, why: str, source: str, grounds: tuple[Ground, ...] = ()) -> Step:
     """Return a step of this kind in its usual words."""
-    action, what, when, for_the_patient, notes = WORDINGS[kind]
-    return Step(kind, action, what, when, why, source, for_the_patient, notes, grounds)
+    return Step(kind=kind, why=why, source=source, grounds=grounds, **WORDINGS[kind]._asdict())

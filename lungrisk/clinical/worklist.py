@@ -8,7 +8,7 @@ import pandas as pd
 from lungrisk.clinical.plan import Plan
 from lungrisk.clinical.planning import Plans, unasked_fields
 from lungrisk.clinical.results import MODELS, FittedModel
-from lungrisk.clinical.results.types import Model
+from lungrisk.clinical.results.types import Model, categorical
 from lungrisk.clinical.steps import ACTIONS, Action, Kind
 from lungrisk.patients.reading import PatientFile, distinct
 from lungrisk.scoring.bundle import Bundle
@@ -17,7 +17,7 @@ from lungrisk.scoring.bundle import Bundle
 CHECK = "check"
 #: The worklist's order. A row to check may turn out to be a referral, so it comes straight after them.
 PRIORITIES = (ACTIONS[-1].value, CHECK, *(action.value for action in ACTIONS[-2::-1]))
-#: The column `same_day`, in the worklist's order. It is empty where an answer was not understood.
+#: The column `same_day`, in the worklist's order. It is empty where a blank or a doubt leaves it open.
 _SAME_DAY = ("yes", "", "no")
 #: The output's first columns, in their documented order. Any explanations follow, and then the rest.
 _FIRST = ("score", "score_min", "score_max", "band", "action", "unasked", "uspstf", "plco_6y", "problem")
@@ -31,7 +31,7 @@ def assess_file(file: PatientFile, bundle: Bundle, explain: bool = False) -> pd.
         "action": pd.Categorical.from_codes(plans.each(_priority), PRIORITIES),
         "unasked": _worded(plans.unasked, lambda unasked: ";".join(unasked_fields(unasked))),
         "problem": file.problems,
-        "reason": _categorical(*plans.in_words(_reason)),
+        "reason": categorical(*plans.in_words(_reason)),
     }
     explanations = {}
     for model in models:
@@ -39,7 +39,7 @@ def assess_file(file: PatientFile, bundle: Bundle, explain: bool = False) -> pd.
         if explain and isinstance(model, FittedModel):
             explanations = model.explanation_columns()
     columns["caveat"] = _joined({text: rows for model in models for text, rows in model.caveats().items()})
-    columns["same_day"] = pd.Categorical.from_codes(plans.each(_same_day), _SAME_DAY)
+    columns["same_day"] = _same_day(plans)
     columns["leading_figure"] = _leading_figures(models, len(file))
     first = {name: columns[name] for name in _FIRST}
     return pd.DataFrame(first | explanations | columns, index=file.sheet.cells.index, copy=False)
@@ -50,10 +50,14 @@ def _priority(plan: Plan) -> int:
     return PRIORITIES.index(CHECK if plan.unclear and plan.action != Action.REFER else plan.action)
 
 
-def _same_day(plan: Plan) -> int:
-    if plan.same_day:
-        return _SAME_DAY.index("yes")
-    return _SAME_DAY.index("" if plan.unclear else "no")
+def _same_day(plans: Plans) -> pd.Categorical:
+    is_yes = plans.each(lambda plan: plan.same_day)
+    codes = np.select(
+        [is_yes, plans.may_need_same_day],
+        [_SAME_DAY.index("yes"), _SAME_DAY.index("")],
+        _SAME_DAY.index("no"),
+    )
+    return pd.Categorical.from_codes(codes, _SAME_DAY)
 
 
 def _reason(plan: Plan) -> str:
@@ -69,15 +73,10 @@ def _leading_figures(models: Iterable[Model], count: int) -> pd.Categorical:
     return pd.Categorical.from_codes(codes, names)
 
 
-def _categorical(position: np.ndarray, texts: list[str]) -> pd.Categorical:
-    codes, distinct_texts = pd.factorize(np.array(texts, dtype=object))
-    return pd.Categorical.from_codes(codes[position], distinct_texts)
-
-
 def _worded(keys: np.ndarray, words: Callable[[int], str]) -> pd.Categorical:
     """Return the words for each patient's key. Patients share few keys, so each is worded once."""
     position, distinct_keys = pd.factorize(keys)
-    return _categorical(position, [words(key) for key in distinct_keys.tolist()])
+    return categorical(position, [words(key) for key in distinct_keys.tolist()])
 
 
 def _joined(remarks: Mapping[str, np.ndarray]) -> pd.Categorical:

@@ -61,6 +61,11 @@ class ExplainedModel(RiskModel):
         """Return the answers with any blank filled in that the model takes from the other answers."""
         return answers
 
+    @property
+    def never_smoker_zeros(self) -> list[str]:
+        """Return the smoking amounts that it learnt as 0 for a never-smoker, and that `completed` does not fill in."""
+        return []
+
     @abstractmethod
     def matrix(self, answers: Answers) -> np.ndarray: ...
 

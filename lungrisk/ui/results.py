@@ -38,9 +38,9 @@ def _folded(name: str, summary: str, body: str) -> str:
 def plan_html(plan: Plan, faults: Sequence[str] = (), figure_view: View | None = None) -> str:
     """Return the plan's box. `figure_view` names the view that has its leading figure, if that is not on show."""
     first, *others = plan
-    body = f"<h2>{escape(first.what)}{_deadline(first)}</h2><p>{_grounds(first)}</p>"
+    body = f"<h2>{escape(first.what)}{_deadline(first)}</h2><p>{_why(first)}</p>"
     for step in others:
-        body += f'<p class="step"><b>{escape(step.what)}</b>{_deadline(step)} {_grounds(step)}</p>'
+        body += f'<p class="step"><b>{escape(step.what)}</b>{_deadline(step)} {_why(step)}</p>'
     if plan.figure and figure_view:
         body += _paragraphs([f"{plan.figure.label}: {plan.figure.text}. See {figure_view}."])
     body += _paragraphs([plan.warning]) + _paragraphs(faults, "fault")
@@ -57,7 +57,7 @@ def _deadline(step: Step) -> str:
     return f' <span class="when">{escape(step.deadline)}</span>' if step.deadline else ""
 
 
-def _grounds(step: Step) -> str:
+def _why(step: Step) -> str:
     return f"{escape(step.why)}. <cite>{escape(step.source)}</cite>"
 
 

@@ -58,7 +58,7 @@ def test_a_researcher_exports_the_evidence_and_her_choices_hold(visit):
 def test_a_run_outlasts_a_reload_on_another_page_and_a_cancelled_successor(visit):
     page = visit()
     field(page, "age").fill("71")
-    expect(page.locator(".advice")).to_be_visible()
+    expect(page.locator(".plan")).to_be_visible()
     go_to(page, "Research", "Model comparison")
     start(page, 3)
     go_to(page, "Clinic", "Patient")

@@ -75,7 +75,7 @@ def test_a_clinician_assesses_two_patients_in_ten_actions_each(visit, server):
     button(page, "New patient").click()
     expect(answered(form)).to_have_count(0)
     settle(page)
-    assert [box.input_value() for box in page.get_by_role("textbox").all()] == [""] * 3
+    assert [box.input_value() for box in page.get_by_role("textbox").all()] == [""] * 4
     answer(page, age="35", sex="Female", smoking="Never", fatigue="Yes", copd="Unknown")
     mark_the_rest(page).click()
     expect(figure(page, "chance")).to_have_text("Under 1 in 1,000")
@@ -201,6 +201,9 @@ def test_marking_the_rest_keeps_to_its_own_section_and_never_denies_a_chronic_di
     expect(choice(page, "allergy", "No")).to_be_checked()
     expect(answered(control(page, "chronic_disease"))).to_have_count(0)
     expect(answered(page.locator(".st-key-section_findings"))).to_have_count(0)
+    answer(page, copd="No", chronic_disease="No")
+    answer(page, copd="Yes")
+    expect(choice(page, "chronic_disease", "Yes")).to_be_checked()
 
 
 def test_a_double_click_keeps_the_red_flag(visit):
@@ -230,8 +233,10 @@ def test_a_yes_just_after_an_answer_that_redraws_the_form_stays_on_a_slow_line(v
     page = visit(script=SLOW)
     answer(page, age="60", haemoptysis="No")
     expect(plan(page)).to_contain_text("No referral criterion")
+    before = control(page, "chest_pain").bounding_box()
     answer(page, smoking="Former", haemoptysis="Yes")
-    expect(field(page, "years_quit")).to_be_visible()
+    expect(field(page, "years_quit")).to_be_enabled()
+    assert control(page, "chest_pain").bounding_box() == before
     page.wait_for_timeout(1000)
     expect(choice(page, "haemoptysis", "Yes")).to_be_checked()
     expect(plan(page)).to_contain_text("Refer on")
@@ -251,7 +256,8 @@ def test_marking_the_rest_never_denies_a_red_flag_out_of_view(visit, screen):
     expect(choice(page, "swallowing_difficulty", "No")).to_be_checked()
     expect(choice(page, "fatigue", "Yes")).to_be_checked()
     expect(choice(page, "haemoptysis", "No")).not_to_be_checked()
-    expect(plan(page)).to_contain_text("could raise the advice: suspicious chest X-ray, haemoptysis")
+    expect(page.locator(".outbox-status")).to_contain_text("Left blank, as off the screen")
+    expect(plan(page)).to_contain_text("could raise the plan: suspicious chest X-ray, haemoptysis")
     button(page, "New patient").click()
     settle(page)
     expect(field(page, "age")).to_be_in_viewport(ratio=1)
@@ -297,6 +303,8 @@ def test_what_is_entered_just_after_new_patient_is_kept_and_nothing_carries_over
     choice(page, "haemoptysis", "Yes").dispatch_event("click")
     field(page, "age").focus()
     page.keyboard.type("54")
+    mark_the_rest(page).click()
+    expect(choice(page, "coughing", "No")).to_be_checked()
     expect(plan(page)).to_contain_text("Refer on")
     expect(field(page, "age")).to_have_value("54")
     expect(field(page, "reference")).to_have_value("")

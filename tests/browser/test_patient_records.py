@@ -104,9 +104,11 @@ def test_an_answer_that_was_not_understood_is_in_every_record(visit):
     settle(page)
     open_records(page)
     for text in (page.locator(".record-text").inner_text(), text_of(saved(page, "PDF report"))):
-        assert "27 kg" in text and "%" not in text
+        assert "27 kg" in text and "4.78%" not in text
     fhir = json.loads(saved(page, "FHIR").path().read_text())
-    assert [each["rationale"][:4] for each in fhir["prediction"]] == ["Bach"] and "27 kg" in str(fhir["note"])
+    assert [each["rationale"][:4] for each in fhir["prediction"]] == ["Lung", "Bach"] and "27 kg" in str(
+        fhir["note"]
+    )
 
 
 def test_the_keyboard_goes_into_the_panel_and_back(visit):

@@ -31,9 +31,6 @@ FIELDS = tuple(dict.fromkeys(["nodule_setting", *NODULE_FIELDS, *brock.INPUTS, "
 _SETTINGS = QUESTIONS["nodule_setting"].levels
 _LEADING = {"screening": LUNG_RADS, "incidental": FLEISCHNER}
 _HOW_FOUND = {LUNG_RADS: "found on screening", FLEISCHNER: "found by chance"}
-#: The stable months after which a high Brock figure no longer makes a nodule urgent. On screening, Lung-RADS steps
-#: down after three. Otherwise BTS follows a nodule that is measured by its diameter for two years.
-_SETTLED_ON_SCREENING, _SETTLED_OTHERWISE = 3, 24
 #: Findings that can set the step and that no model reads: the field, the part of a `Nodule`, and its value without it.
 _FINDINGS = (("nodule_solid_mm", "solid_part", 0), ("personal_cancer", "had_cancer", False))
 _URGENT_EITHER_WAY = Recommendation("Refer it, or investigate it now", NOW, guidelines.TESTS, is_urgent=True)
@@ -48,7 +45,7 @@ class Guidance:
     parts: dict[str, Any]
 
     @cached_property
-    def leading(self) -> tuple[Ruling, ...]:
+    def primary(self) -> tuple[Ruling, ...]:
         """Return the ruling of the guideline for how it was found or, if that is unknown, of both."""
         setting = self.parts["setting"]
         return tuple(
@@ -56,65 +53,65 @@ class Guidance:
         )
 
     @cached_property
-    def beside(self) -> Ruling:
+    def bts(self) -> Ruling:
         """Return the British Thoracic Society's ruling, which is for any nodule."""
         return ruling(BTS, self.parts)
 
     @cached_property
     def _deciding(self) -> tuple[Ruling, ...]:
         """Return the rulings that set the step: the leading ones, unless only the other is sure to be urgent."""
-        if self.beside.is_urgent and not (_agreed(self.leading) and self.leading[0].is_urgent):
-            return (self.beside,)
-        return self.leading
+        if self.bts.is_urgent and not (_agreed(self.primary) and self.primary[0].is_urgent):
+            return (self.bts,)
+        return self.primary
 
     @property
     def is_urgent(self) -> bool:
         return all(each.is_urgent for each in self._deciding)
 
     @property
-    def step(self) -> Recommendation | None:
+    def recommendation(self) -> Recommendation | None:
         """Return the step, or None if it needs an answer."""
         return _agreed(self._deciding) or (_URGENT_EITHER_WAY if self.is_urgent else None)
 
     @property
     def category(self) -> str:
         """Return the Lung-RADS category, or ""."""
-        step = self.leading[0].step
-        return step.category if step and len(self.leading) == 1 else ""
+        step = self.primary[0].recommendation
+        return step.category if step and len(self.primary) == 1 else ""
 
     @cached_property
     def open_fields(self) -> frozenset[str]:
         """Return the questions that could yet make the step urgent."""
         if self.is_urgent:
             return frozenset()
-        fields = {field for each in (*self.leading, self.beside) for field in each.open_fields}
-        if len(self.leading) > 1 and any(step.is_urgent for each in self.leading for step in each.steps):
+        fields = {field for each in (*self.primary, self.bts) for field in each.open_fields}
+        if len(self.primary) > 1 and any(step.is_urgent for each in self.primary for step in each.steps):
             fields.add("nodule_setting")
         return frozenset(fields)
 
     @property
     def lines(self) -> list[str]:
         """Return a line a guideline. A step of our own is given only where it is the one that is taken."""
-        lines = [each.in_words(with_our_step=each in self._deciding) for each in self.leading]
-        if len(self.leading) > 1:
+        lines = [each.in_words(with_our_step=each in self._deciding) for each in self.primary]
+        if len(self.primary) > 1:
             lines = [
                 f"If {_HOW_FOUND[each.guideline]}, {line}"
-                for each, line in zip(self.leading, lines, strict=True)
+                for each, line in zip(self.primary, lines, strict=True)
             ]
-        return [*lines, self.beside.in_words(with_our_step=self.beside in self._deciding)]
+        return [*lines, self.bts.in_words(with_our_step=self.bts in self._deciding)]
 
     @property
     def next_step(self) -> str:
         """Return the leading guideline's line. Where the step is the other's, that line comes first."""
         *leading, beside = self.lines
-        if self._deciding == self.leading:
+        if self._deciding == self.primary:
             return " ".join(leading)
         return " ".join([beside, "That comes first.", *leading])
 
     @property
     def notes(self) -> list[str]:
         """Return how the answers were taken."""
-        names = [each.guideline for each in self.leading]
+        names = [each.guideline for each in self.primary]
         notes = [
             "Lung-RADS and Fleischner go by the mean of the two axes, and BTS by the longest. Without a short axis, "
             "the nodule is taken as round."
@@ -131,9 +128,23 @@ class Guidance:
 
     @property
     def warning(self) -> str:
-        """Return what may have been mistyped, or ""."""
+        """Return what could make its step too late, or ""."""
         if self.parts["longest"] is not None and self.parts["longest"] < 4:
             return "The size is taken as millimetres. If the report is in centimetres, write “cm” after it."
+        return self.sooner_scan
+
+    @property
+    def sooner_scan(self) -> str:
+        """Return BTS's scan, if it is due before the step's own and Brock's figure is high; or ""."""
+        ours, theirs = self.recommendation, self.bts.recommendation
+        if (
+            ours
+            and theirs
+            and self.parts["has_high_brock"]
+            and not ours.is_urgent
+            and theirs.months < ours.months
+        ):
+            return f"Brock’s figure is high, and BTS would scan sooner: {theirs.text}."
         return ""
 
     @cached_property
@@ -146,12 +157,12 @@ class Guidance:
             else "a spot in the lung, called a nodule"
         )
         grounds = (tuple(AtLeast(1, (field,)) for field in self._set_by),)
-        if step := self.step:
+        if step := self.recommendation:
             kind = Kind.NODULE_FOLLOW_UP if step.when else Kind.NO_NODULE_FOLLOW_UP
             what, when, plainly = f"{sentence(noun)}: {uncapitalised(step.text)}", step.when, step.plainly
         else:
-            needs = spoken(self.leading[0].needs) if len(self.leading) == 1 else "how it was found"
-            kind = Kind.NODULE_FOLLOW_UP
+            needs = spoken(self.primary[0].needs) if len(self.primary) == 1 else "how it was found"
+            kind = Kind.NODULE_UNSETTLED
             what, when, plainly = f"Review the nodule: its next step needs {needs}", NOW, _NEEDS_A_PLAN
         return Step(
             Kind.NODULE_REFERRAL if self.is_urgent else kind,
@@ -162,21 +173,23 @@ class Guidance:
             self._source,
             f"Your CT scan shows {seen}. {plainly}",
             grounds=grounds,
+            referred_for="a CT finding that could be lung cancer" if self.is_urgent else "",
+            is_awaited=bool(when),
         )
 
     def _description(self, noun: str) -> str:
         """Return words such as "Growing solid nodule, found on screening"."""
         change = self.parts["change"] if self.parts["change"] != guidelines.FIRST_SCAN else None
         what = " ".join(filter(None, [change, self.parts["kind"], noun]))
-        how = _HOW_FOUND[self.leading[0].guideline] if len(self.leading) == 1 else "seen on CT"
+        how = _HOW_FOUND[self.primary[0].guideline] if len(self.primary) == 1 else "seen on CT"
         return sentence(f"{what}, {how}")
 
     @property
     def _source(self) -> str:
         """Return the guideline that gives the step. One that does not apply is never named."""
-        if not self.step or any(step.reason for each in self._deciding for step in each.steps):
+        if not self.recommendation or any(step.reason for each in self._deciding for step in each.steps):
             return OWN_RULE
-        category = self.category if self._deciding == self.leading else ""
+        category = self.category if self._deciding == self.primary else ""
         return " and ".join(each.guideline for each in self._deciding) + (
             category and f", category {category}"
         )
@@ -184,16 +197,29 @@ class Guidance:
     @property
     def _set_by(self) -> list[str]:
         """Return the answers that a model must see, for its figure to stand beside this step."""
-        fields = ["nodule", "nodule_change"] if self.parts["change"] in guidelines.CHANGED else ["nodule"]
+        fields = ["nodule"]
+        if self.parts["change"] in guidelines.CHANGED or self.parts["has_settled"]:
+            fields.append("nodule_change")
         for field, part, absent in _FINDINGS:
-            if self.parts[part] and Guidance(self.parts | {part: absent}).step != self.step:
+            if self._differs_without(part, absent):
                 fields.append(field)
         return fields
+
+    @cached_property
+    def is_set_by_brock(self) -> bool:
+        """Return whether the step is what it is because Brock's figure is high."""
+        return self._differs_without("has_high_brock", False)
+
+    def _differs_without(self, part: str, absent: object) -> bool:
+        return (
+            bool(self.parts[part])
+            and Guidance(self.parts | {part: absent}).recommendation != self.recommendation
+        )
 
 
 def _agreed(rulings: Sequence[Ruling]) -> Recommendation | None:
     """Return the step, if every ruling has settled on the same one."""
-    steps = [each.step for each in rulings]
+    steps = [each.recommendation for each in rulings]
     return steps[0] if len({step and step.text for step in steps}) == 1 else None
 
 
@@ -208,9 +234,14 @@ def _understood(patients: Patients) -> Answers:
     # A ground-glass nodule with a solid part is not one.
     is_ground_glass = patients.answers["nodule_type"] == KINDS.index(guidelines.GROUND_GLASS)
     doubts["nodule_type"] |= doubts["nodule_solid_mm"] & is_ground_glass
-    return patients.answers | {
+    a = patients.answers | {
         name: np.where(rows, np.nan, patients.answers[name]) for name, rows in doubts.items() if rows.any()
     }
+    # A solid part that is smaller than its nodule shows the type.
+    is_part_solid = (
+        np.isnan(a["nodule_type"]) & (a["nodule_solid_mm"] > 0) & (a["nodule_solid_mm"] < a["nodule_mm"])
+    )
+    return a | {"nodule_type": np.where(is_part_solid, KINDS.index(guidelines.PART_SOLID), a["nodule_type"])}
 
 
 def _parts(patients: Patients) -> dict[str, tuple[np.ndarray, Sequence[Any]]]:
@@ -230,6 +261,7 @@ def _parts(patients: Patients) -> dict[str, tuple[np.ndarray, Sequence[Any]]]:
 
     is_high = figure.lowest >= guidelines.HIGH_BROCK
     on_screening = a["nodule_setting"] == _SETTINGS.index("screening")
+    settles = np.where(on_screening, guidelines.SETTLED_ON_SCREENING, guidelines.SETTLED_OTHERWISE)
     return {
         "setting": (a["nodule_setting"], _SETTINGS),
         "longest": amount(a["nodule_mm"]),
@@ -247,8 +279,9 @@ def _parts(patients: Patients) -> dict[str, tuple[np.ndarray, Sequence[Any]]]:
         "had_cancer": whether(a["personal_cancer"] == 1, patients.doubtful(["personal_cancer"])),
         "has_high_brock": whether(is_high, ~is_high & ~(figure.highest < guidelines.HIGH_BROCK)),
         "has_settled": whether(
-            a["nodule_stable_months"] >= np.where(on_screening, _SETTLED_ON_SCREENING, _SETTLED_OTHERWISE)
+            (a["nodule_change"] == CHANGES.index(guidelines.STABLE)) & (a["nodule_stable_months"] >= settles)
         ),
+        "is_on_screening": whether(on_screening),
     }
 
 

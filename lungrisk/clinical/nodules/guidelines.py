@@ -3,6 +3,8 @@
 Where a guideline gives no step, a cautious one of our own may stand in. It is never attributed to the guideline.
 """
 
+import math
+import re
 from bisect import bisect_right
 from typing import NamedTuple
 
@@ -17,6 +19,9 @@ FLEISCHNER_AGE = 35
 HIGH_BROCK = 0.1
 #: From this size, which is just over 8 mm, Fleischner investigates a solid part at once.
 LARGE_SOLID_PART = 8.1
+#: The stable months after which a high Brock figure no longer makes a nodule urgent. On screening, Lung-RADS steps
+#: down after three. Otherwise BTS follows a nodule that is measured by its diameter for two years.
+SETTLED_ON_SCREENING, SETTLED_OTHERWISE = 3, 24
 CHANGED = (NEW, GROWING, DENSER)
 
 #: No rule has a boundary, in millimetres or in months, but at one of these.
@@ -42,6 +47,7 @@ class Nodule(NamedTuple):
     has_high_brock: bool = False
     #: Whether it has been stable for long enough to outweigh how it looked at first.
     has_settled: bool = False
+    is_on_screening: bool = False
 
 
 class Recommendation(NamedTuple):
@@ -61,6 +67,12 @@ class Recommendation(NamedTuple):
     reason: str = ""
     #: What else the guideline says of this step.
     remark: str = ""
+
+    @property
+    def months(self) -> float:
+        """Return the months until its first scan, at the earliest. Infinite if it names none."""
+        found = re.search(r"\d+", self.when)
+        return int(found[0]) if found else math.inf
 
 
 TESTS = "Your clinician advises that a lung specialist looks into it soon, with more scans or a sample."
@@ -210,17 +222,25 @@ def british_thoracic_society(nodule: Nodule) -> Recommendation:
         return _specialist(_MASS)
     needs_pet = nodule.kind == SOLID and nodule.longest >= 8 and nodule.has_high_brock
     if nodule.change == STABLE:
-        if needs_pet and not nodule.has_settled:
+        if nodule.has_settled or not nodule.has_high_brock:
+            return _no_step(_REPEAT_SCAN)
+        if needs_pet:
+            months = SETTLED_ON_SCREENING if nodule.is_on_screening else SETTLED_OTHERWISE
             return _urgent(
-                "PET-CT, as at its first scan, since it has not been stable for long", _REPEAT_SCAN
+                f"PET-CT, as at its first scan, unless it has been stable for {months} months", _REPEAT_SCAN
             )
+        if nodule.kind != SOLID and nodule.longest >= 5:
+            return _urgent(f"Discuss CT, biopsy or resection, as Brock’s figure is {HIGH_BROCK:.0%} or more")
         return _no_step(_REPEAT_SCAN)
     if needs_pet:
         return _urgent(f"PET-CT, as Brock’s figure is {HIGH_BROCK:.0%} or more")
 
     if nodule.longest < 5:
+        reason = f"it has no schedule for a {nodule.change} nodule under 5 mm"
+        if nodule.kind != SOLID and nodule.change in (GROWING, DENSER):
+            return _specialist(reason)
         if nodule.change in CHANGED:
-            return _no_step(f"it has no schedule for a {nodule.change} nodule under 5 mm")
+            return _no_step(reason)
         if nodule.had_cancer:
             return _own_judgement("Do not discharge on its size alone", "the patient has had cancer")
         return Recommendation("Discharge, unless there is an earlier cancer", "", _NO_SCAN)

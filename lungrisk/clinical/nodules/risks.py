@@ -9,7 +9,7 @@ from lungrisk.clinical.nodules.guidelines import DENSER, FIRST_SCAN, GROWING, MA
 from lungrisk.clinical.referral import SIGNS
 from lungrisk.patients.answers import Answers, Patients
 from lungrisk.patients.nodules import short_axis
-from lungrisk.patients.questions import QUESTIONS, SYMPTOM_FIELDS
+from lungrisk.patients.questions import ADULT, QUESTIONS, SYMPTOM_FIELDS
 from lungrisk.scoring import brock
 from lungrisk.scoring.bundle import nodule_bundle
 from lungrisk.scoring.model import Span
@@ -76,7 +76,8 @@ class Risks:
     def both_mislead(self) -> dict[str, np.ndarray]:
         """Return, by reason, the patients for whom neither figure may stand beside the plan."""
         return {
-            f"It was built on nodules, and over {MASS} mm this is a mass.": self.answers["nodule_mm"] > MASS
+            f"It was built on nodules, and over {MASS} mm this is a mass.": self.answers["nodule_mm"] > MASS,
+            "It was built on adults.": self.answers["age"] < ADULT,
         }
 
     @cached_property

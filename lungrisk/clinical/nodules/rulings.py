@@ -22,7 +22,7 @@ _RULES: dict[str, tuple[Callable[[Nodule], Recommendation], str]] = {
     ),
     BTS: (
         guidelines.british_thoracic_society,
-        "longest is_mass kind change had_cancer has_high_brock has_settled",
+        "longest is_mass kind change had_cancer has_high_brock has_settled is_on_screening",
     ),
 }
 KINDS, CHANGES = (QUESTIONS[name].levels for name in ("nodule_type", "nodule_change"))
@@ -74,7 +74,7 @@ class Ruling(NamedTuple):
     open_fields: tuple[str, ...] = ()
 
     @property
-    def step(self) -> Recommendation | None:
+    def recommendation(self) -> Recommendation | None:
         """Return the step, if it is settled."""
         return None if self.needs else self.steps[0]
 
@@ -88,7 +88,7 @@ class Ruling(NamedTuple):
 
     def in_words(self, with_our_step: bool = True) -> str:
         """Return what the guideline says, or what it needs, or why it does not apply."""
-        if not (step := self.step):
+        if not (step := self.recommendation):
             categories = sorted(step.category for step in self.steps if step.category)
             span = f" It is category {categories[0]} to {categories[-1]}." if len(set(categories)) > 1 else ""
             return f"{self.guideline} needs {spoken(self.needs)}.{span}"
@@ -112,7 +112,11 @@ def _ruling(guideline: str, *values: Any) -> Ruling:
     if sizes := [name for name in unknown if name not in _UNKNOWNS]:
         # No step weakens with size, so one that is urgent for the smallest nodule holds for any.
         smallest = ruling(guideline, parts | dict.fromkeys(sizes, 0))
-        return smallest if smallest.is_urgent else Ruling(guideline, (), (_SIZE.words,), _SIZE.fields)
+        return (
+            smallest
+            if smallest.is_urgent
+            else Ruling(guideline, (), (_SIZE.words,), (*_SIZE.fields, *smallest.open_fields))
+        )
 
     steps = {}
     for option in itertools.product(*(_UNKNOWNS[name].values for name in unknown)):

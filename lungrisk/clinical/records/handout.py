@@ -6,7 +6,7 @@ from lungrisk.clinical.plan import Plan
 from lungrisk.clinical.records.paper import Paper, one_page
 from lungrisk.clinical.records.record import Record, written
 from lungrisk.clinical.results.types import Topic
-from lungrisk.clinical.steps import Kind
+from lungrisk.clinical.steps import Action, Kind
 from lungrisk.patients.questions import SYMPTOM_FIELDS
 
 _COME_BACK = (
@@ -26,17 +26,6 @@ _SMOKES = (
 _SMOKED = "Staying off cigarettes keeps your chance of lung cancer lower than if you smoked."
 
 
-#: After these steps the patient waits for no appointment or result.
-_NOTHING_AWAITED = (
-    Kind.HAEMOPTYSIS_REVIEW,
-    Kind.REVIEW_AFTER_XRAY,
-    Kind.NO_NODULE_FOLLOW_UP,
-    Kind.WATCH_AFTER_XRAY,
-    Kind.SCREENING,
-    Kind.NOTHING,
-)
-
-
 def _next_steps(plan: Plan) -> list[str]:
     """Return a line a step, the most urgent first."""
     lines = [step.for_the_patient for step in plan]
@@ -51,7 +40,9 @@ def _deadline(record: Record) -> str:
     """Return when to come back, or "" if there is no reason to."""
     plan, day = record.assessment.plan, record.review_by
     by = written(day) if day else "______________________"
-    is_waiting = any(step.kind not in _NOTHING_AWAITED for step in plan)
+    is_waiting = any(step.is_awaited for step in plan)
+    if plan.same_day:
+        return f"Once the hospital has seen you, come back by {by}."
     if plan.situation.denies_symptoms or plan.has(Kind.SCREENING):
         if is_waiting:
             return f"If you have had no appointment or result, come back by {by}."
@@ -70,6 +61,8 @@ def handout(record: Record) -> bytes:
         topic: [line for result in assessment.standing for line in result.handout.get(topic, [])]
         for topic in Topic
     }
+    if topics[Topic.FIGURE] and assessment.action != Action.NONE:
+        topics[Topic.FIGURE].append("Whatever the figure, it is important to follow the plan above.")
     if assessment.answers["ever_smoked"] == 1:
         topics[Topic.SMOKING].insert(0, _SMOKED if assessment.answers["smoking"] == 0 else _SMOKES)
 

@@ -4,20 +4,12 @@ import datetime
 
 from lungrisk.clinical.records import summary
 from lungrisk.clinical.records.record import Record, left_out, written
-from lungrisk.clinical.steps import OWN_RULE, REFERRALS, Action, Kind
+from lungrisk.clinical.steps import NOW, OWN_RULE, Kind
 from lungrisk.patients.values import listed
 from lungrisk.prose import spoken, uncapitalised
 
 #: The note names this many unanswered questions, and counts the rest.
 _MOST_UNASKED = 3
-_REFERRED_FOR = {
-    Kind.SAME_DAY_CARE: "haemoptysis with chest pain or breathlessness",
-    Kind.CHILD_LYMPHOMA: "lymphadenopathy that could be lymphoma",
-    Kind.LUNG_REFERRAL: "suspected lung cancer",
-    Kind.NODULE_REFERRAL: "a CT finding that could be lung cancer",
-    Kind.OESOPHAGEAL_REFERRAL: "suspected oesophageal cancer",
-    Kind.LYMPHOMA: "lymphadenopathy that could be lymphoma",
-}
 
 
 def notes(record: Record) -> str:
@@ -34,6 +26,7 @@ def notes(record: Record) -> str:
         _unanswered(record),
         f"Plan: {' '.join(steps)}",
         _nodule_detail(record),
+        plan.nodule.sooner_scan if plan.nodule and plan.has(Kind.NODULE_FOLLOW_UP) else "",
         f"{plan.figure.label}: {plan.figure.text}." if plan.figure else "",
         f"Review by {written(record.review_by)}." if record.review_by else "",
     ]
@@ -54,22 +47,22 @@ def _nodule_detail(record: Record) -> str:
     """Return a nodule's own follow-up where a referral has replaced it, so that it is not forgotten."""
     for step in record.assessment.plan.replaced:
         if step.kind in (Kind.NODULE_REFERRAL, Kind.NODULE_FOLLOW_UP):
-            return f"Replaced by the referral: {uncapitalised(step.instruction)} [{step.source}]."
+            return f"For the chest team. {step.instruction} [{step.source}]."
     return ""
 
 
 def letter(record: Record) -> str:
     """Return a paragraph for the referral letter, or "" if the plan has no referral."""
     plan, answers = record.assessment.plan, record.assessment.answers
-    if not (referrals := [step for step in plan if step.kind in REFERRALS]):
+    if not (referrals := [step for step in plan if step.referred_for]):
         return ""
-    urgency = "today" if plan.same_day else "urgently" if plan.action == Action.REFER else "soon"
-    grounds = [_REFERRED_FOR[step.kind] for step in referrals]
+    urgency = "urgently" if referrals[0].when == NOW else referrals[0].when
+    purposes = spoken([step.referred_for for step in referrals])
     cited = "; ".join(step.source for step in referrals if step.source != OWN_RULE)
     others = [uncapitalised(step.instruction) for step in plan if step not in referrals]
     sentences = [
         *record.subject,
-        f"Please see this patient {urgency}, for {spoken(grounds)}{cited and f' ({cited})'}.",
+        f"Please see this patient {urgency}, for {purposes}{cited and f' ({cited})'}.",
         summary.history(answers),
         summary.denied(answers),
         summary.imaging(answers),

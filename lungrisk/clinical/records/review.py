@@ -7,7 +7,9 @@ from contextlib import suppress
 
 from lungrisk.errors import LungRiskError
 
-_INTERVAL = re.compile(r"(?:in )?(\d{1,3}) ?(d|days?|w|wks?|weeks?|m|months?)")
+_INTERVAL = re.compile(r"(?:in )?(\d{1,3}) ?(d|days?|w|wks?|weeks?|/52|m|months?|y|years?)")
+#: By its first character. "2/52" is a clinician's shorthand for two weeks.
+_DAYS_IN, _MONTHS_IN = {"d": 1, "w": 7, "/": 7}, {"m": 1, "y": 12}
 #: The first two can read one text as two dates, such as 3/2/2031.
 _FORMATS = ("%d %m %Y", "%m %d %Y", "%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 _MOST_YEARS = 5
@@ -36,14 +38,14 @@ def review_date(typed: str, today: datetime.date) -> datetime.date | None:
             f"Come back by: “{typed[:40]}” {trouble}. Write it as “4 weeks” or “{example.day} {example:%b %Y}”."
         )
     (day,) = days
-    if not today <= day <= _after(today, 12 * _MOST_YEARS, "m"):
+    if not today <= day <= _after(today, _MOST_YEARS, "y"):
         raise LungRiskError(f"Come back by: choose a date from today, and within {_MOST_YEARS} years.")
     return day
 
 
 def _after(day: datetime.date, count: int, unit: str) -> datetime.date:
-    """Return the date so many days ("d"), weeks ("w") or months ("m") later."""
-    if unit != "m":
-        return day + datetime.timedelta(days=count * (7 if unit == "w" else 1))
-    year, month = divmod(12 * day.year + day.month - 1 + count, 12)
+    """Return the date so many units later. A unit is a key of `_DAYS_IN` or `_MONTHS_IN`."""
+    if unit in _DAYS_IN:
+        return day + datetime.timedelta(days=count * _DAYS_IN[unit])
+    year, month = divmod(12 * day.year + day.month - 1 + count * _MONTHS_IN[unit], 12)
     return datetime.date(year, month + 1, min(day.day, calendar.monthrange(year, month + 1)[1]))

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Mapping
 
-from lungrisk.clinical.referral import SIGNS
-from lungrisk.patients.questions import SYMPTOM_FIELDS
+from lungrisk.clinical.referral import SAME_DAY_WITH_HAEMOPTYSIS, SIGNS
+from lungrisk.patients.questions import ADULT, SYMPTOM_FIELDS
 from lungrisk.patients.values import in_words, listed
 from lungrisk.prose import sentence
 
@@ -13,13 +13,12 @@ Answers = Mapping[str, float]
 _POSITIVES = (*SYMPTOM_FIELDS, *SIGNS, "copd", "asbestos", "personal_cancer", "family_lung_cancer")
 #: The symptoms whose absence is worth recording: each alone would call for a referral or for urgent tests.
 _RED_FLAGS = ("haemoptysis", "weight_loss", "appetite_loss", "swallowing_difficulty")
-#: With haemoptysis, either of these would call for same-day care.
-_WITH_HAEMOPTYSIS = ("chest_pain", "shortness_of_breath")
 
 
 def history(answers: Answers) -> str:
     """Return text such as "Man, 67, smokes 25 a day. Haemoptysis, cough."."""
-    sex = {0.0: "woman", 1.0: "man"}.get(answers["sex"], "patient")
+    words = {0.0: "girl", 1.0: "boy"} if answers["age"] < ADULT else {0.0: "woman", 1.0: "man"}
+    sex = words.get(answers["sex"], "patient")
     who = sentence(", ".join(filter(None, [sex, f"{answers['age']:g}", _smoking(answers)])))
     present = listed(name for name in _POSITIVES if answers[name] == 1)
     return f"{who}. {sentence(present)}." if present else f"{who}."
@@ -43,7 +42,7 @@ def denied(answers: Answers) -> str:
     """Return the negatives that bear on the plan, or ""."""
     if all(answers[name] == 0 for name in SYMPTOM_FIELDS):
         return "No symptoms."
-    relevant = (*_WITH_HAEMOPTYSIS, *_RED_FLAGS) if answers["haemoptysis"] == 1 else _RED_FLAGS
+    relevant = (*SAME_DAY_WITH_HAEMOPTYSIS, *_RED_FLAGS) if answers["haemoptysis"] == 1 else _RED_FLAGS
     absent = listed(name for name in relevant if answers[name] == 0)
     return f"No {absent}." if absent else ""
 

@@ -17,7 +17,7 @@ from lungrisk.clinical.results.types import (
     Scale,
     Topic,
     View,
-    applying,
+    remarks_on_first,
 )
 from lungrisk.patients import smoking
 from lungrisk.patients.questions import ADULT, LABELS, SYMPTOM_FIELDS
@@ -55,9 +55,8 @@ class ChanceModel(Model):
     def _withheld(self) -> dict[str, np.ndarray]:
         a, doubtful = self.answers, self.patients.doubtful
         no_amount = np.isnan(smoking.history(a).cigarettes_per_day)
-        history_in_doubt = doubtful(["cigarettes_per_day", "years_quit"]) | (
-            no_amount & doubtful(smoking.FIGURES)
-        )
+        history_in_doubt = doubtful(["cigarettes_per_day"]) | (no_amount & doubtful(smoking.FIGURES))
+        history_in_doubt |= doubtful(["years_quit"]) & (a["smoking"] != 1)
         return {
             "Withheld: with a suspicious X-ray it would falsely reassure.": a["suspicious_xray"] == 1,
             "Withheld: with a nodule it would falsely reassure.": a["nodule"] == 1,
@@ -94,8 +93,12 @@ class ChanceModel(Model):
         return self.answers["age"] < AGES[0]
 
     @cached_property
-    def _is_blind(self) -> np.ndarray:
-        return self.plans.object_to(_INPUTS)
+    def _screening_leads(self) -> np.ndarray:
+        return screening_leads(self.patients, self.plans)
+
+    @cached_property
+    def _is_set_aside(self) -> np.ndarray:
+        return self.plans.object_to(_INPUTS) | self._screening_leads
 
     def columns(self) -> dict[str, np.ndarray]:
         low, estimate, high = (end.round(8) for end in self.values)
@@ -104,15 +107,14 @@ class ChanceModel(Model):
     def caveats(self) -> dict[str, np.ndarray]:
         shown = ~np.isnan(self.values.estimate)
         remarks = {
-            SET_ASIDE: self._is_blind,
+            SET_ASIDE: self._is_set_aside,
             "It could be higher: a symptom is unanswered, or a finding is not in it.": self._could_be_higher,
         }
         remarks = self._withheld | {text: rows & shown for text, rows in (remarks | self._remarks).items()}
         return {f"chance_12m: {text}": rows for text, rows in remarks.items()}
 
     def leads(self) -> list[Lead]:
-        stands = ~np.isnan(self.values.estimate) & ~self._is_blind
-        return [Lead("chance_12m", "chance", stands & ~screening_leads(self.answers, self.plans))]
+        return [Lead("chance_12m", "chance", ~np.isnan(self.values.estimate) & ~self._is_set_aside)]
 
     def rounded(self) -> Rounded | None:
         """Return the first patient's figure, or None where it is withheld."""
@@ -123,11 +125,19 @@ class ChanceModel(Model):
         shown = _SCALE.at_most(estimate) if self._is_young[0] else _SCALE.nearest(estimate)
         if not self._could_be_higher[0]:
             return shown
-        return or_higher(shown, 0 if self._is_young[0] else low)
+        # For these patients the real chance can lie below the range.
+        has_no_floor = self._is_young[0] or self._quit_at_an_unknown_time
+        return or_higher(shown, 0 if has_no_floor else low)
+
+    @property
+    def _quit_at_an_unknown_time(self) -> bool:
+        """Return whether the first patient may be a former smoker whose years since quitting are blank."""
+        a = self.answers
+        return bool(a["ever_smoked"][0] == 1 and a["smoking"][0] != 1 and np.isnan(a["years_quit"][0]))
 
     def results(self) -> list[Result]:
         if not (shown := self.rounded()):
-            caveat = next(iter(applying(self._withheld)), "It needs the patient’s age.")
+            caveat = next(iter(remarks_on_first(self._withheld)), "It needs the patient’s age.")
             return [Result("chance", _TITLE, self.view, caveat=caveat)]
         low, estimate, high = (float(end[0]) for end in self.values)
         is_young = self._is_young[0]
@@ -136,11 +146,11 @@ class ChanceModel(Model):
             f"LungRisk's 12-month chance, for patients in primary care: {shown.text}{span and f' ({span})'}. "
             "Assembled from published cohorts, and not validated."
         )
-        limits, verdict = [*self._left_out(), *applying(self._remarks)], self._verdict(estimate, high)
+        limits, verdict = [*self._left_out(), *remarks_on_first(self._remarks)], self._verdict(estimate, high)
         notes = [*limits, *self._unknowns()]
         prediction = Prediction("Lung cancer diagnosed within 12 months", 1, method, notes)
-        set_aside = self.plans.first_steps.objection_to(_INPUTS)
-        if screening_leads(self.answers, self.plans)[0]:
+        set_aside = self.plans.first_shared_plan.objection_to(_INPUTS)
+        if self._screening_leads[0]:
             set_aside = _SCREENING_LEADS
         result = Result(
             "chance",
@@ -167,7 +177,7 @@ class ChanceModel(Model):
             high *= max(RATIOS["copd"][:2])
         if self._could_be_higher[0] or high >= THRESHOLD:
             return f"It could reach {line}."
-        if not self.plans.is_clear[0]:
+        if not self.plans.needs_nothing[0]:
             return f"Below NICE’s {THRESHOLD:.0%} threshold, but the plan stands."
         return f"Below {line}."
 
@@ -187,13 +197,14 @@ class ChanceModel(Model):
             "sex": math.isnan(a["sex"]),
             "smoking history": math.isnan(a["smoking"] + a["ever_smoked"]),
             "amount smoked": a["ever_smoked"] == 1 and math.isnan(smoked.cigarettes_per_day[0]),
-            "years since quitting": a["ever_smoked"] == 1
-            and a["smoking"] == 0
-            and math.isnan(a["years_quit"]),
         }
         notes = []
         if widening := " and ".join(name for name, is_unknown in unknown.items() if is_unknown):
             notes.append(f"The range covers the unknown {widening}.")
+        if self._quit_at_an_unknown_time:
+            notes.append(
+                "The years since quitting are unanswered. After many, the chance would be below this range."
+            )
         if math.isnan(a["copd"]):
             notes.append("COPD is unanswered; a yes would raise it.")
         return notes

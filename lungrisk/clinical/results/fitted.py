@@ -15,9 +15,9 @@ from lungrisk.clinical.results.types import (
     Result,
     Topic,
     View,
-    applying,
     ranged,
-    spread,
+    remarks_on_first,
+    scattered,
 )
 from lungrisk.patients import smoking
 from lungrisk.patients.questions import NODULE, QUESTIONS, SURVEY_ONLY
@@ -68,16 +68,18 @@ class FittedModel(Model):
         digits = 6 if self.bundle.model.is_probability else 4
         names = ("score", "score_min", "score_max")
         points = {
-            name: spread(part.round(digits), self.scored)
+            name: scattered(part.round(digits), self.scored)
             for name, part in zip(names, self.scores, strict=False)
         }
-        return points | {"band": np.array([*BANDS, None])[spread(self.scores.band, self.scored, len(BANDS))]}
+        return points | {
+            "band": np.array([*BANDS, None])[scattered(self.scores.band, self.scored, len(BANDS))]
+        }
 
     def explanation_columns(self) -> dict[str, np.ndarray]:
         model = self.bundle.model
         digits = 6 if model.is_probability else 4
         return {
-            f"{method}_{feature.name}": spread(column.round(digits), self.scored)
+            f"{method}_{feature.name}": scattered(column.round(digits), self.scored)
             for method, values in (("lime", model.lime(self._X)), ("shap", model.shapley(self._X)))
             for feature, column in zip(model.inputs, values.T, strict=True)
         }
@@ -133,8 +135,8 @@ class FittedModel(Model):
             return [Result("score", title, self.view, caveat=caveat)]
         a, completed = self.patients.first(), model.completed(self.answers)
         inputs = self._inputs(smokes_now=a["smoking"] == 1)
-        set_aside = self.plans.first_steps.objection_to(inputs)
-        notes = applying(model.unfamiliar(self.answers))
+        set_aside = self.plans.first_shared_plan.objection_to(inputs)
+        notes = remarks_on_first(model.unfamiliar(self.answers))
         unknown = [name for name in model.names if math.isnan(completed[name][0])]
         unseen = [name for name in _TELLING if a[name] > 0 and name not in inputs]
         if isinstance(bundle, TreeBundle):
@@ -151,7 +153,7 @@ class FittedModel(Model):
                 "unanswered."
             )
         # Below the start of the higher band, the score could seem to argue against an action.
-        if not self.plans.is_clear[0] and self.scores.lowest[0] < bundle.cuts[-1]:
+        if not self.plans.needs_nothing[0] and self.scores.lowest[0] < bundle.cuts[-1]:
             notes.insert(0, "The plan stands, however low this score is.")
         caveat = notes[0] if notes else ""
         if lowest != highest:
@@ -192,7 +194,10 @@ class FittedModel(Model):
         method = f"A site’s tree stack, model {bundle.version}. {population}"
         prediction = Prediction(bundle.outcome, None, method, notes)
         figure = ranged(title, risk, (lowest, highest), prediction, Frequencies(), is_floor=bool(unseen))
-        plainly = [f"Your clinic’s own model, from its past patients, puts your chance at {figure.text}."]
+        plainly = [
+            f"Your clinic also has its own model. Among its past patients with answers like yours, the share with "
+            f"“{bundle.outcome.replace('_', ' ')}” was {figure.text}."
+        ]
         if notes:
             plainly.append("It does not fit all your answers, so your own chance may be higher.")
         return Result(

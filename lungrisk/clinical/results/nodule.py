@@ -21,9 +21,10 @@ from lungrisk.clinical.results.types import (
     Result,
     Topic,
     View,
-    applying,
+    categorical,
     ranged,
-    spread,
+    remarks_on_first,
+    scattered,
 )
 from lungrisk.patients.values import listed
 from lungrisk.scoring import brock
@@ -85,15 +86,19 @@ class NoduleModel(Model):
     def _stack_inputs(self) -> frozenset[str]:
         return frozenset([*self._risks.model.names, "nodule"])
 
-    def _spread(self, values: Any, blank: Any = np.nan) -> np.ndarray:
-        return spread(values, self._has_one, blank)
+    def _scattered(self, values: Any, blank: Any = np.nan) -> np.ndarray:
+        return scattered(values, self._has_one, blank)
 
     @cached_property
     def _stack_set_aside(self) -> dict[str, np.ndarray]:
         """Return, by reason, the patients with a nodule whose stacking risk may not stand beside the plan."""
-        return {
-            SET_ASIDE: self.plans.object_to(self._stack_inputs)[self._has_one]
-        } | self._risks.stack_misleads
+        return {SET_ASIDE: self.plans.object_to(self._stack_inputs)[self._has_one]} | self._stack_misleads
+
+    @cached_property
+    def _stack_misleads(self) -> dict[str, np.ndarray]:
+        set_by_brock = self.plans.where_nodule(lambda nodule: nodule.is_set_by_brock)[self._has_one]
+        reason = f"Brock’s figure of {HIGH_BROCK:.0%} or more set the plan, and this one is lower."
+        return self._risks.stack_misleads | {reason: set_by_brock & (self._risks.stack < HIGH_BROCK)}
 
     @cached_property
     def _brock_set_aside(self) -> dict[str, np.ndarray]:
@@ -112,25 +117,23 @@ class NoduleModel(Model):
         by_stack = ~self._brock_leads & ~_any(self._stack_set_aside) & (risks.stack >= 0)
         by_brock = self._brock_leads & (risks.brock.value >= 0)
         return [
-            Lead("nodule_risk", _STACK, self._spread(by_stack, False)),
-            Lead("nodule_brock", _BROCK, self._spread(by_brock, False)),
+            Lead("nodule_risk", _STACK, self._scattered(by_stack, False)),
+            Lead("nodule_brock", _BROCK, self._scattered(by_brock, False)),
         ]
 
     def columns(self) -> dict[str, Any]:
-        import pandas as pd
-
-        def worded(text: Callable[[Guidance], str]) -> pd.Categorical:
-            texts = [text(each) if each else "" for each in self.plans.nodules]
-            codes, distinct = pd.factorize(np.array(texts, dtype=object))
-            return pd.Categorical.from_codes(codes[self.plans.nodule_position], distinct)
+        def worded(text: Callable[[Guidance], str]) -> Any:
+            return categorical(
+                self.plans.nodule_position, [text(each) if each else "" for each in self.plans.nodules]
+            )
 
         is_any = self._has_one.any()
         return {
-            "nodule_risk": self._spread(self._risks.stack.round(8) if is_any else []),
-            "nodule_brock": self._spread(self._risks.brock.value.round(8) if is_any else []),
+            "nodule_risk": self._scattered(self._risks.stack.round(8) if is_any else []),
+            "nodule_brock": self._scattered(self._risks.brock.value.round(8) if is_any else []),
             "lung_rads": worded(lambda each: each.category),
             "nodule_next_step": worded(lambda each: each.next_step),
-            "nodule_bts_step": worded(lambda each: str(each.beside)),
+            "nodule_bts_step": worded(lambda each: str(each.bts)),
             "nodule_urgent": worded(lambda each: "yes" if each.is_urgent else "no"),
         }
 
@@ -157,7 +160,7 @@ class NoduleModel(Model):
         remarks |= {
             f"nodule_brock: {text}": rows & (risks.brock.value >= 0) for text, rows in of_brock.items()
         }
-        return {text: self._spread(rows, False) for text, rows in remarks.items()}
+        return {text: self._scattered(rows, False) for text, rows in remarks.items()}
 
     @cached_property
     def figures(self) -> NoduleFigures | None:
@@ -175,7 +178,7 @@ class NoduleModel(Model):
         published = float(risks.brock.value[0]) if risks.brock.value[0] >= 0 else None
         return NoduleFigures(
             found.next_step,
-            str(found.beside),
+            str(found.bts),
             found.category or None,
             risk,
             low,
@@ -208,12 +211,12 @@ class NoduleModel(Model):
         return Result(name, title, self.view, caveat=caveat)
 
     def _objection(self, inputs: frozenset[str], others: dict[str, np.ndarray]) -> str:
-        return self.plans.first_steps.objection_to(inputs) or next(iter(applying(others)), "")
+        return self.plans.first_shared_plan.objection_to(inputs) or next(iter(remarks_on_first(others)), "")
 
     def _gaps(self, inputs: Iterable[str]) -> list[str]:
         """Return what a model with these inputs was not told of the first patient."""
         gaps = []
-        if unseen := applying(self._risks.unseen):
+        if unseen := remarks_on_first(self._risks.unseen):
             gaps.append(f"It leaves out: {listed(unseen)}.")
         if blank := self._blank(inputs):
             gaps.append(f"Unanswered: {listed(blank)}.")
@@ -223,11 +226,13 @@ class NoduleModel(Model):
         risks = self._risks
         if found.risk is None or found.risk_low is None or found.risk_high is None:
             return self._withheld(_STACK, _STACK_TITLE, risks.model.names)
-        notes = [*applying(risks.stack_remarks), *self._gaps(risks.model.names)]
+        notes = [*remarks_on_first(risks.stack_remarks), *self._gaps(risks.model.names)]
         method = f"LungRisk’s nodule stack, model {nodule_bundle().version}, for {_STACK_FOR}."
         prediction = Prediction("Lung cancer diagnosed within about two years", 2, method, notes)
         ends = found.risk_low, found.risk_high
-        figure = ranged(_STACK_TITLE, found.risk, ends, prediction, _SCALE, bool(applying(risks.unseen)))
+        figure = ranged(
+            _STACK_TITLE, found.risk, ends, prediction, _SCALE, bool(remarks_on_first(risks.unseen))
+        )
         return Result(
             _STACK,
             _STACK_TITLE,
@@ -235,7 +240,7 @@ class NoduleModel(Model):
             [figure],
             f"For {_STACK_FOR}.",
             caveat=notes[0] if notes else "",
-            set_aside=self._objection(self._stack_inputs, risks.stack_misleads),
+            set_aside=self._objection(self._stack_inputs, self._stack_misleads),
             notes=notes,
             source="Trained on the National Lung Screening Trial, and tested only within it.",
             explanation=found.explanation,
@@ -247,12 +252,14 @@ class NoduleModel(Model):
         if found.brock is None:
             return self._withheld(_BROCK, _BROCK_TITLE, brock.INPUTS)
         notes = self._gaps(brock.INPUTS)
-        if outside := applying(risks.outside_brock):
+        if outside := remarks_on_first(risks.outside_brock):
             notes.append(f"It was not built for {', or for '.join(outside)}.")
         method = f"Brock’s full model with spiculation (McWilliams 2013), for {_BROCK_FOR}."
         prediction = Prediction("The nodule is lung cancer", None, method, notes)
         ends = float(risks.brock.lowest[0]), float(risks.brock.highest[0])
-        figure = ranged(_BROCK_TITLE, found.brock, ends, prediction, _SCALE, bool(applying(risks.unseen)))
+        figure = ranged(
+            _BROCK_TITLE, found.brock, ends, prediction, _SCALE, bool(remarks_on_first(risks.unseen))
+        )
         return Result(
             _BROCK,
             _BROCK_TITLE,

@@ -10,11 +10,10 @@ import numpy as np
 from lungrisk.clinical import screening as rules
 from lungrisk.clinical.figures import Figure, Prediction, Rounded, about, people, rounded
 from lungrisk.clinical.planning import Plans
-from lungrisk.clinical.referral import SIGNS
-from lungrisk.clinical.results.types import Lead, Model, Result, Topic, View, applying
+from lungrisk.clinical.results.types import SET_ASIDE, Lead, Model, Result, Topic, View, remarks_on_first
 from lungrisk.clinical.steps import Kind
-from lungrisk.patients.answers import Answers
-from lungrisk.patients.questions import LABELS, SYMPTOM_FIELDS
+from lungrisk.patients.answers import Answers, Patients
+from lungrisk.patients.questions import LABELS
 from lungrisk.patients.smoking import history
 from lungrisk.patients.values import listed
 from lungrisk.scoring import bach, plco
@@ -62,20 +61,11 @@ class Screening:
     notes: list[str]
 
 
-def _has_symptom(answers: Answers) -> np.ndarray:
-    return np.logical_or.reduce([answers[name] == 1 for name in (*SYMPTOM_FIELDS, *SIGNS)])
-
-
-def _has_unasked(answers: Answers) -> np.ndarray:
-    return np.logical_or.reduce([np.isnan(answers[name]) for name in SYMPTOM_FIELDS])
-
-
-def screening_leads(answers: Answers, plans: Plans) -> np.ndarray:
-    """Return the patients for whom screening takes the place of the chance within 12 months.
-
-    They are well, and their pack-years show that the visit is about screening.
-    """
-    return plans.is_well & rules.has_pack_years(answers)
+def screening_leads(patients: Patients, plans: Plans) -> np.ndarray:
+    """Return the well patients who have a six-year risk. It takes the place of the chance within 12 months."""
+    if not plans.is_well.any():
+        return plans.is_well
+    return plans.is_well & ~np.isnan(plco.six_year_risk(patients.answers)) & ~patients.doubtful(plco.INPUTS)
 
 
 class ScreeningModel(Model):
@@ -85,7 +75,7 @@ class ScreeningModel(Model):
 
     @cached_property
     def _withheld(self) -> np.ndarray:
-        return ~self.plans.is_clear
+        return ~self.plans.needs_nothing
 
     def _unless_in_doubt(self, values: np.ndarray, *fields: str) -> np.ndarray:
         return np.where(self._withheld | self.patients.doubtful(fields), np.nan, values)
@@ -105,8 +95,7 @@ class ScreeningModel(Model):
 
     @cached_property
     def _symptom_remarks(self) -> dict[str, np.ndarray]:
-        has_symptom = _has_symptom(self.answers)
-        unasked = _has_unasked(self.answers)
+        has_symptom, unasked = self.plans.has_symptom, self.plans.has_unanswered_symptom
         return {
             "This is for people without symptoms, and the patient has a symptom or a sign.": has_symptom,
             "This is for people without symptoms, and some symptoms are unanswered.": unasked & ~has_symptom,
@@ -149,11 +138,11 @@ class ScreeningModel(Model):
         return {
             f"{column}: {text}": rows & shown
             for column, (shown, remarks) in figures.items()
-            for text, rows in (self._symptom_remarks | remarks).items()
+            for text, rows in ({SET_ASIDE: ~self.plans.is_well} | self._symptom_remarks | remarks).items()
         }
 
     def leads(self) -> list[Lead]:
-        return [Lead("plco_6y", "six_year", self.plans.is_well & ~np.isnan(self._six_year))]
+        return [Lead("plco_6y", "six_year", screening_leads(self.patients, self.plans))]
 
     @cached_property
     def summary(self) -> Screening | None:
@@ -166,13 +155,13 @@ class ScreeningModel(Model):
         if self._withheld[0]:
             return Screening(pack_years, programmes, None, None, None, [_WITHHELD])
         notes = [
-            *applying(self._symptom_remarks),
+            *remarks_on_first(self._symptom_remarks),
             *(
                 [self._lacks("six", plco.inputs(self.answers))]
                 if risk is None
-                else applying(self._six_year_remarks)
+                else remarks_on_first(self._six_year_remarks)
             ),
-            *([self._no_ten_year()] if ten_year is None else applying(self._ten_year_remarks)),
+            *([self._no_ten_year()] if ten_year is None else remarks_on_first(self._ten_year_remarks)),
         ]
         return Screening(pack_years, programmes, risk, ten_year, if_quits, notes)
 
@@ -233,7 +222,7 @@ class ScreeningModel(Model):
             set_aside=self._set_aside,
             verdicts=[f"{each.programme}: {each.verdict}; {each.reason}." for each in found.programmes],
             notes=[_TRIAL, _TRIAL_SOURCE] if in_question else [],
-            handout={Topic.SCREENING: [_TRIAL]} if self.plans.first_steps.has(Kind.SCREENING) else {},
+            handout={Topic.SCREENING: [_TRIAL]} if self.plans.first_shared_plan.has(Kind.SCREENING) else {},
         )
 
     def _six_year_result(self, risk: float | None) -> Result:
@@ -247,8 +236,8 @@ class ScreeningModel(Model):
         if not per_cent:
             shown = Rounded("under 0.01%", None, 0.01, people(risk))
         sides = [f"{'reaches' if per_cent >= t else 'below'} {who}’s {t}%" for t, who in _THRESHOLDS.items()]
-        outside = applying(self._six_year_remarks)
-        notes = [*applying(self._symptom_remarks), *outside]
+        outside = remarks_on_first(self._six_year_remarks)
+        notes = [*remarks_on_first(self._symptom_remarks), *outside]
         method = "PLCOm2012 (no-race refit), for ever-smokers without symptoms of lung cancer."
         prediction = Prediction("Lung cancer diagnosed within six years", plco.YEARS, method, notes)
         plainly = [
@@ -281,7 +270,7 @@ class ScreeningModel(Model):
             ]
         else:
             courses = [("if they stay quit", "who stay off cigarettes", found.ten_year)]
-        notes = [*applying(self._symptom_remarks), *applying(self._ten_year_remarks)]
+        notes = [*remarks_on_first(self._symptom_remarks), *remarks_on_first(self._ten_year_remarks)]
         method = "Bach 2003, for current and former heavy smokers without symptoms of lung cancer."
         figures, plainly = [], []
         for course, people_who, risk in courses:

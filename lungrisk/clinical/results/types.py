@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,11 @@ from lungrisk.clinical.results.explanation import Bars, Explanation
 from lungrisk.patients.answers import Patients
 from lungrisk.scoring.bundle import Bundle
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 #: In a list's `caveat`, for a figure that the page and the records would not show.
-SET_ASIDE = "Set aside: it cannot see what set the plan."
+SET_ASIDE = "Set aside: it is not shown beside the plan."
 NOT_UNDERSTOOD = "Withheld: an answer that it needs was not understood."
 
 
@@ -123,11 +126,19 @@ class Model(ABC):
         return []
 
 
-def spread(values: Any, rows: np.ndarray, blank: Any = np.nan) -> np.ndarray:
+def scattered(values: Any, rows: np.ndarray, blank: Any = np.nan) -> np.ndarray:
     """Return a value a patient, from the values of those marked in `rows`."""
     column = np.full(len(rows), blank)
     column[rows] = values
     return column
+
+
+def categorical(position: np.ndarray, texts: Sequence[str]) -> "pd.Categorical":
+    """Return a column of text from each patient's position among a few texts."""
+    import pandas as pd
+
+    codes, distinct_texts = pd.factorize(np.array(texts, dtype=object))
+    return pd.Categorical.from_codes(codes[position], distinct_texts)
 
 
 def ranged(
@@ -145,6 +156,6 @@ def ranged(
     return Figure(label, shown, span and f"{span} with the unanswered questions", prediction)
 
 
-def applying(remarks: dict[str, np.ndarray]) -> list[str]:
+def remarks_on_first(remarks: dict[str, np.ndarray]) -> list[str]:
     """Return the remarks that apply to the first patient."""
     return [text for text, rows in remarks.items() if rows[0]]

@@ -9,7 +9,7 @@ import numpy as np
 
 from lungrisk.patients.answers import Answers
 from lungrisk.patients.schema import OTHER, Feature
-from lungrisk.patients.smoking import with_implied_zeros
+from lungrisk.patients.smoking import FIGURES, with_implied_zeros
 from lungrisk.scoring.model import ExplainedModel, Span
 from lungrisk.scoring.published import Formula, with_log_odds
 from lungrisk.scoring.trees.ensemble import Ensemble
@@ -50,6 +50,13 @@ class TreeStack(ExplainedModel):
 
     def completed(self, answers: Answers) -> Answers:
         return with_implied_zeros(answers) if self._implies_zeros else answers
+
+    @property
+    def never_smoker_zeros(self) -> list[str]:
+        if self._implies_zeros:
+            return []
+        lowest = {feature.name: bins[0].low for feature, bins in zip(self.features, self.bins, strict=False)}
+        return [name for name in FIGURES if lowest.get(name) == 0]
 
     def matrix(self, answers: Answers) -> np.ndarray:
         answers = self.completed(answers)

@@ -42,7 +42,7 @@ def show(bundle: Bundle) -> None:
     with st.container(border=True):
         st.markdown(
             "**The chance is assembled from published cohorts, and has not been validated on patients.** It is for "
-            f"adults in primary care, and never changes the advice. It leaves out {listed(LEFT_OUT)} and the X-ray. "
+            f"adults in primary care, and never changes the plan. It leaves out {listed(LEFT_OUT)} and the X-ray. "
             "It is not for a patient with a suspicious X-ray or a nodule."
         )
     checks = (each.validation for each in (bundle, load_bundle(MODELS)))

@@ -63,7 +63,7 @@ def _plan_html(assessment: Assessment) -> str:
 
 def _figure_html(assessment: Assessment) -> str:
     figure = assessment.plan.figure
-    return f"{figure.text}<small>{figure.label}</small>" if figure else "None"
+    return f"{figure.text}<small>{figure.label}</small>" if figure else "Not shown"
 
 
 def show(

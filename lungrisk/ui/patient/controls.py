@@ -4,7 +4,7 @@ Most controls are named after the one question that they answer. `JOINTS` answer
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from lungrisk.patients.smoking import FIGURES
 from lungrisk.patients.values import BadValue, in_words, parse
 
 #: Returns the text that a control holds, or None if it is blank.
-Held = Callable[[str], str | None]
+ControlReader = Callable[[str], str | None]
 
 
 class Joint(NamedTuple):
@@ -88,8 +88,8 @@ MEASURES = {
 }
 FORM_LABELS = LABELS | {question.name: question.label for asked in MEASURES.values() for question in asked}
 
-#: For a question that is not always asked: each control that can hide it, with the choices that do.
-_HIDDEN_BY: dict[str, dict[str, tuple[str, ...]]] = {
+#: For a question that is not always asked: each control that can switch it off, with the choices that do.
+_SWITCHED_OFF_BY: dict[str, dict[str, tuple[str, ...]]] = {
     **{name: {"smoking": ("Never", "Unknown")} for name in FIGURES},
     "years_quit": {"smoking": ("Never", "Unknown", "Current")},
     **{name: {"nodule": ("None",)} for name in NODULE_FIELDS},
@@ -99,13 +99,6 @@ _HIDDEN_BY: dict[str, dict[str, tuple[str, ...]]] = {
         "nodule_change": ("first scan", "new", "growing", "denser"),
     },
 }
-#: The hidden questions that a smoking status answers with zero.
-_ZERO_WITH = {"Never": FIGURES, "Current": ("years_quit",)}
-
-
-def is_asked(name: str, held: Held) -> bool:
-    """Return whether the other answers leave a question worth asking. A hidden answer is kept, and not counted."""
-    return not any(held(control) in choices for control, choices in _HIDDEN_BY.get(name, {}).items())
 
 
 def labels(schema: Schema) -> dict[str, str]:
@@ -123,6 +116,17 @@ class Loaded:
     answers: Mapping[str, str] = field(default_factory=dict)
     #: What was not understood there. It holds for each of its fields until that is answered.
     fault: Fault | None = None
+
+    def is_asked(self, name: str, held: ControlReader) -> bool:
+        """Return whether the other answers leave a question worth asking. If not, its answer is kept, and not counted."""
+        switches = _SWITCHED_OFF_BY.get(name, {})
+        if (
+            self.fault
+            and name in self.fault.fields
+            and all(held(each) == self.controls.get(each) for each in switches)
+        ):
+            return True  # Only an answer can clear its doubt.
+        return not any(held(control) in choices for control, choices in switches.items())
 
 
 def loaded_from(answers: Mapping[str, float], schema: Schema, fault: Fault | None = None) -> Loaded:
@@ -149,17 +153,23 @@ def loaded_from(answers: Mapping[str, float], schema: Schema, fault: Fault | Non
     return Loaded(controls, known, fault)
 
 
-def read(held: Held, schema: Schema, loaded: Loaded) -> tuple[Patients, list[Fault]]:
-    """Return the patient that the controls describe, and what is wrong with any answer."""
-    given: dict[str, object] = {name: held(name) for name in schema if is_asked(name, held)}
-    given |= dict.fromkeys(_ZERO_WITH.get(held("smoking") or "", ()), 0)
+def read(
+    held: ControlReader, schema: Schema, loaded: Loaded, zeros: Collection[str] = ()
+) -> tuple[Patients, list[Fault]]:
+    """Return the patient that the controls describe, and what is wrong with any answer.
+
+    `zeros` are the smoking amounts that the model in use must be given as 0 for a never-smoker.
+    """
+    given: dict[str, object] = {name: held(name) for name in schema if loaded.is_asked(name, held)}
+    if held("smoking") == "Never":
+        given = dict.fromkeys(zeros, 0) | given
     for name, joint in JOINTS.items():
         answers = (joint.choices | joint.partial).get(held(name) or "", (None, None))
         given.update(zip(joint.fields, answers, strict=True))
     # A loaded answer stands as it was until one of its controls changes. So a patient has the same figures here
-    # as on the list, even with an answer that the form hides, such as a never-smoker's 0 pack-years.
+    # as on the list, even with an answer that the form has switched off, such as a never-smoker's 0 pack-years.
     for name in schema if loaded.answers else ():
-        controls = [control_of(name), *_HIDDEN_BY.get(name, ())]
+        controls = [control_of(name), *_SWITCHED_OFF_BY.get(name, ())]
         if all(held(each) == loaded.controls.get(each) for each in controls):
             given[name] = loaded.answers.get(name)
 
@@ -167,7 +177,9 @@ def read(held: Held, schema: Schema, loaded: Loaded) -> tuple[Patients, list[Fau
     if (measure := held("measure") or "BMI") != "BMI":
         given["bmi"], faults = _measured_bmi(MEASURES[measure], held)
     if loaded.fault:
-        blank = [name for name in loaded.fault.fields if is_asked(name, held) and not held(control_of(name))]
+        blank = [
+            name for name in loaded.fault.fields if loaded.is_asked(name, held) and not held(control_of(name))
+        ]
         faults += [loaded.fault._replace(fields=tuple(blank))] if blank else []
     patient, faults = one_patient(given, faults, schema)
 
@@ -178,7 +190,7 @@ def read(held: Held, schema: Schema, loaded: Loaded) -> tuple[Patients, list[Fau
     return Patients(patient.answers, {**patient.doubts, **dict.fromkeys(unsettled, np.ones(1, bool))}), faults
 
 
-def _measured_bmi(questions: list[Feature], held: Held) -> tuple[float | None, list[Fault]]:
+def _measured_bmi(questions: list[Feature], held: ControlReader) -> tuple[float | None, list[Fault]]:
     """Return the BMI from a height and a weight, or None with what is wrong."""
     sizes, faults = [], []
     for question in questions:

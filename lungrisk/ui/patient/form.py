@@ -1,6 +1,6 @@
 """The patient form: who the patient is, and then the questions of the view on show."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import streamlit as st
 
@@ -10,7 +10,7 @@ from lungrisk.patients.answers import Fault
 from lungrisk.patients.questions import FINDINGS, QUESTIONS, SURVEY_ONLY, SYMPTOM_FIELDS
 from lungrisk.ui.model import current_bundle
 from lungrisk.ui.patient import state, widgets
-from lungrisk.ui.patient.controls import MEASURES, Held, control_of, is_asked
+from lungrisk.ui.patient.controls import MEASURES, control_of
 from lungrisk.ui.shell import plain
 
 
@@ -35,12 +35,6 @@ _NODULE_FACTORS = (
     "personal_cancer",
 )
 
-#: These are drawn only once the answer that they follow is given, or while they hold something.
-_FOLLOWS = {
-    "years_quit": ("smoking", ("Former", "Not now", "At some time")),
-    "nodule_solid_mm": ("nodule_type", ("part-solid",)),
-    "nodule_stable_months": ("nodule_change", ("stable",)),
-}
 _BODY_SIZES = tuple(question.name for questions in MEASURES.values() for question in questions)
 
 
@@ -83,25 +77,17 @@ def _nodule(faults: list[Fault]) -> None:
     _section("nodule_factors", _NODULE_FACTORS, faults)
 
 
-def _is_drawn(name: str, held: Held) -> bool:
-    if name in _FOLLOWS and not held(name):
-        control, choices = _FOLLOWS[name]
-        return is_asked(name, held) and held(control) in choices
-    return is_asked(name, held)
-
-
-def _section(key: str, names: Iterable[str], faults: list[Fault], can_mark: bool = False) -> None:
+def _section(key: str, names: Sequence[str], faults: list[Fault], can_mark: bool = False) -> None:
     """Draw some controls side by side, and under them what is wrong with their answers."""
-    held, schema = state.holder(), current_bundle().schema
-    drawn = [name for name in names if _is_drawn(name, held)]
+    schema = current_bundle().schema
     # page.js finds a section by this key.
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom", key=f"section_{key}"):
-        for name in drawn:
+        for name in names:
             widgets.ask(name, schema, faults)
         if can_mark:
             widgets.mark_the_rest(key)
 
     # The place is always taken, so that the controls below keep theirs, and the keyboard's focus.
-    place, here = st.empty(), {*drawn, *(_BODY_SIZES if "bmi" in drawn else ())}
+    place, here = st.empty(), {*names, *(_BODY_SIZES if "bmi" in names else ())}
     if messages := state.worded([fault for fault in faults if here & set(map(control_of, fault.fields))]):
         place.error(plain(". ".join(messages)))

@@ -6,66 +6,77 @@ window.lungriskNewPatient ??= (() => {
     const found = element?.closest?.("[class*=st-key-answer_]")?.className.match(/st-key-answer_(\S+)-(\d+)(\s|$)/);
     return found && { name: found[1], visit: Number(found[2]) };
   };
-  const visitOnScreen = () => about(document.querySelector("[class*=st-key-answer_age-]"))?.visit;
-
-  // While the new form is awaited: the old visit, the text and the choices by control, and the box that is being typed in.
-  let awaited = null;
+  const visitsOnScreen = () => [...document.querySelectorAll("[class*=st-key-answer_]")].map((each) => about(each).visit);
   const scrollToTop = () => document.querySelectorAll("[data-testid=stMain], :has(> .st-key-form)").forEach((part) => part.scrollTo(0, 0));
-  const finish = () => {
-    if (!awaited.box) scrollToTop();
+
+  // While the new form is awaited: the old visit, the text and the choice for each control, and the box that has the focus.
+  let awaited = null;
+
+  const begin = () => {
+    const own = (awaited = { visit: Math.max(...visitsOnScreen()), texts: new Map(), choices: new Map(), box: null });
+    document.body.classList.add("clearing");
+    setTimeout(() => awaited === own && end(), 30000);
+    window.lungriskForm.foldAll();
+    scrollToTop();
+  };
+  const end = () => {
     awaited = null;
     document.body.classList.remove("clearing");
   };
 
-  document.addEventListener("click", (event) => {
-    if (event.target.closest(".st-key-new_patient button")) {
+  window.addEventListener("click", (event) => {
+    const { target } = event, choice = target.closest("[role=radio]"), section = window.lungriskForm.sectionToMark(target);
+    if (target.closest(".st-key-new_patient button")) {
       // A second click would clear what is entered after the first.
-      if (awaited || event.detail > 1) return event.stopImmediatePropagation();
-      const own = (awaited = { visit: visitOnScreen(), texts: new Map(), choices: new Map(), box: null });
-      document.body.classList.add("clearing");
-      setTimeout(() => awaited === own && finish(), 30000);
-      window.lungriskForm.foldAll();
-      scrollToTop();
-    } else if (awaited && about(event.target)?.visit === awaited.visit && event.target.closest("[role=radio]")) {
-      awaited.choices.set(about(event.target).name, event.target.closest("[role=radio]").textContent);
+      if (awaited || event.detail > 1) event.stopImmediatePropagation();
+      else begin();
+    } else if (awaited && choice && about(choice)) {
+      event.stopImmediatePropagation();
+      awaited.choices.set(about(choice).name, choice.textContent);
+    } else if (awaited && section) {
+      event.stopImmediatePropagation();
+      const questions = [...section.querySelectorAll("[role=radiogroup]")].filter(window.lungriskForm.isOnScreen);
+      for (const { name } of questions.map(about)) if (!awaited.choices.has(name)) awaited.choices.set(name, "No");
     }
   }, true);
 
-  document.addEventListener("focusin", (event) => {
-    if (awaited) awaited.box = event.target.matches("input") && about(event.target)?.name;
+  document.addEventListener("focusin", ({ target }) => {
+    if (awaited) awaited.box = target.matches("input") && about(target)?.name;
   });
 
   document.addEventListener("beforeinput", (event) => {
     const control = awaited && about(event.target);
-    if (control?.visit !== awaited?.visit || !control) return;
+    if (!control) return;
     event.preventDefault();
     const text = awaited.texts.get(control.name) ?? "";
     awaited.texts.set(control.name, event.inputType.startsWith("delete") ? text.slice(0, -1) : text + (event.data ?? ""));
   }, true);
 
   const setText = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set;
+  const enter = ({ texts, choices, box }, visit) => {
+    const parts = (name, selector) => [...document.querySelectorAll(`.st-key-answer_${CSS.escape(name)}-${visit} ${selector}`)];
+    for (const [name, words] of choices) parts(name, "[role=radio]").find((each) => each.textContent === words)?.click();
+    for (const [name, text] of texts) {
+      for (const input of parts(name, "input")) {
+        setText.call(input, text);
+        input.dispatchEvent(new Event("input", { bubbles: true }));
+      }
+    }
+    if (box) parts(box, "input")[0]?.focus();
+    else scrollToTop();
+  };
+
+  // The new controls arrive one by one. Nothing is entered until the last old one has gone.
   new MutationObserver(() => {
     if (!awaited) return;
-    const visit = visitOnScreen();
-    if (!(visit > awaited.visit)) return;
-    const inNewForm = (name, part) => document.querySelectorAll(`.st-key-answer_${CSS.escape(name)}-${visit} ${part}`);
-    // The controls arrive one by one. Each entry is made as soon as its own is there.
-    for (const [name, text] of awaited.texts) {
-      const [box] = inNewForm(name, "input");
-      if (!box) continue;
-      awaited.texts.delete(name);
-      setText.call(box, text);
-      box.dispatchEvent(new Event("input", { bubbles: true }));
+    const visits = visitsOnScreen(), entered = awaited;
+    if (visits.includes(entered.visit)) {
+      // The keyboard follows its box into the new form, so that no key is lost.
+      if (entered.box) document.querySelector(`.st-key-answer_${CSS.escape(entered.box)}-${entered.visit + 1} input`)?.focus();
+      return;
     }
-    for (const [name, words] of awaited.choices) {
-      const choice = [...inNewForm(name, "[role=radio]")].find((each) => each.textContent === words);
-      if (!choice) continue;
-      awaited.choices.delete(name);
-      choice.click();
-    }
-    if (awaited.box) inNewForm(awaited.box, "input")[0]?.focus();
-    const isOldFormGone = !document.querySelector(`[class*=st-key-answer_][class*="-${awaited.visit} "], [class*=st-key-answer_][class$="-${awaited.visit}"]`);
-    if (isOldFormGone) finish();
+    end();
+    if (visits.length) enter(entered, visits[0]);
   }).observe(document.body, { childList: true, subtree: true, attributes: true, attributeFilter: ["class"] });
   return true;
 })();

@@ -54,6 +54,7 @@ window.lungriskOutbox ??= (() => {
   };
 
   return {
+    say,
     receive(parcels) {
       for (const parcel of parcels.filter(({ token }) => !taken.has(token))) {
         taken.add(parcel.token);

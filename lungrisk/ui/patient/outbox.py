@@ -1,4 +1,4 @@
-"""Handing a file or some text to the browser. page.js saves or copies it.
+"""Handing a file or some text to the browser. outbox.js saves or copies it.
 
 A download button fixes its content when it is drawn, which can be before the last key was typed. So a record is made
 in its button's callback, which runs with everything typed until the click. It then waits here, outside the panel

@@ -11,14 +11,25 @@ window.lungriskForm ??= (() => {
   const choice = (question, words) => [...question.querySelectorAll("[role=radio]")].find((each) => each.textContent === words);
   const hasCopd = () => document.querySelector("[class*=st-key-answer_copd-] [aria-checked=true]")?.textContent === "Yes";
 
+  const sectionToMark = (clicked) => clicked.closest("[class*=st-key-mark_rest_] button")?.closest("[class*=st-key-section_]");
+
   document.addEventListener("click", (event) => {
-    const section = event.target.closest("[class*=st-key-mark_rest_] button")?.closest("[class*=st-key-section_]");
+    const section = sectionToMark(event.target);
     if (!section) return;
     const blanks = [...section.querySelectorAll("[role=radiogroup]:not(:has([aria-checked=true]))")];
     // COPD is a chronic disease, so "no" would be false.
     const couldBeNo = (question) => !(question.closest("[class*=st-key-answer_chronic_disease-]") && hasCopd());
+    const offScreen = blanks.filter((question) => !isOnScreen(question)).length;
     for (const question of blanks.filter(isOnScreen).filter(couldBeNo)) choice(question, "No").click();
+    if (offScreen) window.lungriskOutbox.say(`Left blank, as off the screen: ${offScreen} of this section’s questions.`);
   });
+
+  // The same holds if COPD is answered afterwards.
+  document.addEventListener("click", (event) => {
+    if (event.target.closest("[class*=st-key-answer_copd-] [role=radio]")?.textContent !== "Yes") return;
+    const denial = document.querySelector("[class*=st-key-answer_chronic_disease-] [aria-checked=true]");
+    if (denial?.textContent === "No") choice(denial.closest("[role=radiogroup]"), "Yes").click();
+  }, true);
 
   // The first click of a double click can close a list or move the form. The second must not answer whatever is there now.
   const control = (event) => event.target.closest("[role=option], [role=menuitem], [role=radio], button, input");
@@ -59,5 +70,5 @@ window.lungriskForm ??= (() => {
     }
   }).observe(document.body, { childList: true, subtree: true });
 
-  return { foldAll: () => unfolded.clear() };
+  return { isOnScreen, sectionToMark, foldAll: () => unfolded.clear() };
 })();

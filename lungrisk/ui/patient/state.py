@@ -50,7 +50,7 @@ def key(name: str) -> str:
     return f"{_PREFIX}{name}-{visit().number}"
 
 
-def holder() -> controls.Held:
+def holder() -> controls.ControlReader:
     """Return a function that reads any control. Each look into the session takes a lock, so this looks once."""
     values = visit().held
     return lambda name: values.get(name) or None
@@ -79,7 +79,13 @@ def _control_names() -> list[str]:
 
 def patient() -> tuple[Patients, list[Fault]]:
     """Return the patient in the form, and what is wrong with any answer."""
-    return controls.read(holder(), current_bundle().schema, visit().loaded)
+    bundle = current_bundle()
+    return controls.read(holder(), bundle.schema, visit().loaded, bundle.model.never_smoker_zeros)
+
+
+def is_asked(name: str) -> bool:
+    """Return whether a control is switched on."""
+    return visit().loaded.is_asked(name, holder())
 
 
 def worded(faults: list[Fault]) -> list[str]:
@@ -142,10 +148,9 @@ def load_row(row: Patients, problem: str, reference: str, origin: str, is_exampl
 
 def outline() -> tuple:
     """Return all that the page outside its fragments depends on."""
-    holding = holder()
-    asked = [name for name in QUESTIONS if controls.is_asked(name, holding)]
-    choices = holding("measure"), holding("smoking"), holding("nodule_type"), holding("nodule_change")
-    return visit().number, _NEXT in st.session_state, view(), asked, choices, patient()[1]
+    current, holding = visit(), holder()
+    asked = [name for name in QUESTIONS if current.loaded.is_asked(name, holding)]
+    return current.number, _NEXT in st.session_state, view(), asked, holding("measure"), patient()[1]
 
 
 def mark_drawn(drawn: tuple) -> None:

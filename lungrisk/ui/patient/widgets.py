@@ -19,10 +19,9 @@ CELL, WIDTH = 160, 328
 #: A category with more levels than this, or a site's own, is a list to pick from.
 _MOST_SEGMENTS = 5
 #: The controls that share a line and are not one cell wide.
-_WIDTHS = {"age": 84, "sex": 236, "smoking": 220, "cigarettes_per_day": 100}
+_WIDTHS = {"age": 84, "sex": 236}
 #: Where a question's label or help is otherwise on the form, mostly to fit its width.
 _ON_THE_FORM: dict[str, dict[str, Any]] = {
-    "cigarettes_per_day": {"help": ""},
     "family_lung_cancer": {"label": "Family lung cancer"},
     "recurrent_chest_infection": {"label": "Recurrent infection"},
     "nodule_mm": {"help": f"One axis or both, as in 8 x 6. {QUESTIONS['nodule_mm'].help}"},
@@ -79,6 +78,8 @@ def _common(name: str, help: str | None) -> dict[str, Any]:
         "help": help or None,
         "on_change": state.redraw,
         "args": (name,),
+        # It stays on the form, so that no other control moves from under the pointer.
+        "disabled": not state.is_asked(name),
     }
 
 
