@@ -120,7 +120,7 @@ def view(page, name):
 
 
 def mark_the_rest(page, section="symptoms"):
-    return page.locator(f".st-key-mark_rest_{section} button").filter(visible=True)
+    return page.locator(f".st-key-section_{section} .mark-rest")
 
 
 def example(page, name):

@@ -64,9 +64,9 @@ class Explanation:
     def lime_bars(self) -> Bars:
         model = self.bundle.model
         if model.is_probability:
-            caption = "How far each answer, instead of another, moves similar patients’ log-odds."
+            caption = "LIME: how far each answer, instead of another, moves similar patients’ log-odds."
         else:
-            caption = f"How far each answer, instead of another, moves similar patients’ score (R² {self.lime_fit:.2f})."
+            caption = f"LIME: how far each answer, instead of another, moves similar patients’ score (R² {self.lime_fit:.2f})."
         labels = {
             f.name: model.lime_label(column, float(self.x[column])) for column, f in enumerate(model.inputs)
         }

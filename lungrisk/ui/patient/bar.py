@@ -13,14 +13,10 @@ _WANTED = "example_wanted"
 
 def show() -> None:
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="visit_bar"):
-        for name, control, width in (
-            (state.VIEW, _view, WIDTH),
-            ("reference", _reference, CELL + 20),
-            ("new_patient", _new_patient, 138),
-            ("examples", _examples, 100),
-        ):
-            with st.container(width=width):
-                state.draw_alone(name, control)
+        state.draw_alone(state.VIEW, _view)
+        state.draw_alone("reference", _reference)
+        state.draw_alone("new_patient", _new_patient)
+        state.draw_alone("examples", _examples)
         records.show()
         if state.visit().is_example:
             st.badge("Example", color="violet", help="An invented patient. Records say so.")
@@ -38,7 +34,7 @@ def _view() -> None:
         args=(state.VIEW,),
         required=True,
         label_visibility="collapsed",
-        width="stretch",
+        width=WIDTH,
     )
 
 
@@ -48,7 +44,7 @@ def _new_patient() -> None:
         "new_patient",
         on_click=state.new_patient,
         icon=":material/person_add:",
-        width="stretch",
+        width=138,
     )
 
 
@@ -68,6 +64,7 @@ def _reference() -> None:
         placeholder="Patient reference",
         label_visibility="collapsed",
         live=True,
+        width=CELL + 20,
     )
 
 

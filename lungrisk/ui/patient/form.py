@@ -81,13 +81,13 @@ def _section(key: str, names: Sequence[str], faults: list[Fault], can_mark: bool
     """Draw some controls side by side, and under them what is wrong with their answers."""
     schema = current_bundle().schema
     # page.js finds a section by this key.
-    with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom", key=f"section_{key}"):
+    section = st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom", key=f"section_{key}")
+    with section:
         for name in names:
             widgets.ask(name, schema, faults)
         if can_mark:
-            widgets.mark_the_rest(key)
+            widgets.mark_the_rest()
 
-    # The place is always taken, so that the controls below keep theirs, and the keyboard's focus.
-    place, here = st.empty(), {*names, *(_BODY_SIZES if "bmi" in names else ())}
+    here = {*names, *(_BODY_SIZES if "bmi" in names else ())}
     if messages := state.worded([fault for fault in faults if here & set(map(control_of, fault.fields))]):
-        place.error(plain(". ".join(messages)))
+        section.error(plain(". ".join(messages)), width=widgets.WIDTH)

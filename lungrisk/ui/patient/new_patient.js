@@ -7,7 +7,7 @@ window.lungriskNewPatient ??= (() => {
     return found && { name: found[1], visit: Number(found[2]) };
   };
   const visitsOnScreen = () => [...document.querySelectorAll("[class*=st-key-answer_]")].map((each) => about(each).visit);
-  const scrollToTop = () => document.querySelectorAll("[data-testid=stMain], :has(> .st-key-form)").forEach((part) => part.scrollTo(0, 0));
+  const scrollToTop = () => document.querySelectorAll("[data-testid=stMain], .st-key-columns > :first-child").forEach((part) => part.scrollTo(0, 0));
 
   // While the new form is awaited: the old visit, the text and the choice for each control, and the box that has the focus.
   let awaited = null;
@@ -15,12 +15,14 @@ window.lungriskNewPatient ??= (() => {
   const begin = () => {
     const own = (awaited = { visit: Math.max(...visitsOnScreen()), texts: new Map(), choices: new Map(), box: null });
     document.body.classList.add("clearing");
+    watcher.observe(document.body, { childList: true, subtree: true, attributes: true, attributeFilter: ["class"] });
     setTimeout(() => awaited === own && end(), 30000);
     window.lungriskForm.foldAll();
     scrollToTop();
   };
   const end = () => {
     awaited = null;
+    watcher.disconnect();
     document.body.classList.remove("clearing");
   };
 
@@ -67,8 +69,7 @@ window.lungriskNewPatient ??= (() => {
   };
 
   // The new controls arrive one by one. Nothing is entered until the last old one has gone.
-  new MutationObserver(() => {
-    if (!awaited) return;
+  const watcher = new MutationObserver(() => {
     const visits = visitsOnScreen(), entered = awaited;
     if (visits.includes(entered.visit)) {
       // The keyboard follows its box into the new form, so that no key is lost.
@@ -77,6 +78,6 @@ window.lungriskNewPatient ??= (() => {
     }
     end();
     if (visits.length) enter(entered, visits[0]);
-  }).observe(document.body, { childList: true, subtree: true, attributes: true, attributeFilter: ["class"] });
+  });
   return true;
 })();

@@ -11,7 +11,7 @@ window.lungriskForm ??= (() => {
   const choice = (question, words) => [...question.querySelectorAll("[role=radio]")].find((each) => each.textContent === words);
   const hasCopd = () => document.querySelector("[class*=st-key-answer_copd-] [aria-checked=true]")?.textContent === "Yes";
 
-  const sectionToMark = (clicked) => clicked.closest("[class*=st-key-mark_rest_] button")?.closest("[class*=st-key-section_]");
+  const sectionToMark = (clicked) => clicked.closest(".mark-rest")?.closest("[class*=st-key-section_]");
 
   document.addEventListener("click", (event) => {
     const section = sectionToMark(event.target);
@@ -29,6 +29,13 @@ window.lungriskForm ??= (() => {
     if (event.target.closest("[class*=st-key-answer_copd-] [role=radio]")?.textContent !== "Yes") return;
     const denial = document.querySelector("[class*=st-key-answer_chronic_disease-] [aria-checked=true]");
     if (denial?.textContent === "No") choice(denial.closest("[role=radiogroup]"), "Yes").click();
+  }, true);
+
+  // A view's questions are hidden as soon as another is chosen. Streamlit sets the class afresh when it draws that one.
+  document.addEventListener("click", ({ target }) => {
+    const chosen = target.closest("[class*=st-key-answer_view-] [role=radio]")?.textContent;
+    const questions = chosen && document.querySelector("[class*=st-key-view_]");
+    if (questions) questions.classList.toggle("left-view", !questions.matches(`.st-key-view_${chosen}`));
   }, true);
 
   // The first click of a double click can close a list or move the form. The second must not answer whatever is there now.

@@ -17,19 +17,23 @@ def show() -> None:
     state.begin_any_new_visit()
     state.mark_drawn(())
     st.html(f"<style>{STYLE}{_LAYOUT}</style>")
-    bar.show()
-    with st.container(horizontal=True, gap="xsmall"):
-        with st.container(width=widgets.WIDTH, gap="xsmall", key="form"):
-            form.show()
-        with st.container(gap="xsmall", key="outcome"):
-            if origin := state.visit().origin:
-                with st.container(horizontal=True, vertical_alignment="center"):
-                    st.markdown(plain(origin))
-                    st.page_link(
-                        script("patient_list"), label="Back to the list", icon=":material/arrow_back:"
-                    )
-            result.show()
+    with st.container(gap="xsmall", key="patient_page"):
+        bar.show()
+        with st.container(horizontal=True, gap="xsmall", key="columns"):
+            with st.container(width=widgets.WIDTH, gap="xsmall", key="form"):
+                form.show()
+            with st.container(gap="xsmall", key="outcome"):
+                _origin()
+                result.show()
     with st.container(key="scripts"):
         st.html(f"<script>{_SCRIPTS}</script>", unsafe_allow_javascript=True)
         outbox.show()
     state.mark_drawn(state.outline())
+
+
+def _origin() -> None:
+    """Say which row of a list the patient came from, if any."""
+    if origin := state.visit().origin:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(plain(origin))
+            st.page_link(script("patient_list"), label="Back to the list", icon=":material/arrow_back:")

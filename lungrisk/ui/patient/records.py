@@ -92,10 +92,8 @@ def _copy_button(label: str, key: str, text: Callable[[Record], str]) -> None:
 
 def show() -> None:
     """Draw the bar's two buttons."""
-    with st.container(width="content"):
-        _copy_note()
-    with st.container(width="content"):
-        _panel()
+    _copy_note()
+    _panel()
 
 
 @st.fragment(key=_COPY_NOTE)

@@ -29,50 +29,46 @@ _ON_THE_FORM: dict[str, dict[str, Any]] = {
 
 
 def ask(name: str, schema: Schema, faults: list[Fault]) -> None:
-    """Draw one control."""
+    """Draw one control. None has a container of its own, because the browser redraws every container on each click."""
     if name == "bmi":
         _body_size(faults)
-        return
-    is_wide = name in JOINTS or bool(schema[name].levels)
-    is_yes_no = name not in JOINTS and schema[name].kind == "yes_no"
-    # A fragment takes whatever width there is, so its container sets it. page.css finds a yes or no by the key.
-    with st.container(
-        width=_WIDTHS.get(name, WIDTH if is_wide else CELL), key=f"yes_no_{name}" if is_yes_no else None
-    ):
-        if name in JOINTS:
-            joint, loaded = JOINTS[name], state.visit().loaded.controls.get(name)
-            choices = [*joint.choices, *(choice for choice in joint.partial if choice == loaded)]
-            draw = partial(_segments, name, joint.label, joint.help, choices, wrap=loaded in joint.partial)
-        else:
-            draw = partial(_question, replace(schema[name], **_ON_THE_FORM.get(name, {})), faults)
-        state.draw_alone(name, draw)
+    elif name in JOINTS:
+        joint, loaded = JOINTS[name], state.visit().loaded.controls.get(name)
+        choices = [*joint.choices, *(choice for choice in joint.partial if choice == loaded)]
+        state.draw_alone(name, partial(_segments, name, joint.label, joint.help, choices, WIDTH))
+    else:
+        question = replace(schema[name], **_ON_THE_FORM.get(name, {}))
+        state.draw_alone(name, partial(_question, question, _WIDTHS.get(name, CELL), faults))
 
 
-def _question(question: Feature, faults: list[Fault]) -> None:
+def mark_the_rest() -> None:
+    """Draw a section's button. page.js does the marking, so the server need not hear of the click."""
+    st.html('<button class="mark-rest">Mark the rest “no”</button>', width=CELL)
+
+
+def _question(question: Feature, width: int, faults: list[Fault]) -> None:
     if question.group == OWN:  # Its label is the user's text.
         question = replace(question, label=plain(question.label))
     name, label, help = question.name, question.label, question.help
     if question.is_continuous:
-        _text_box(question, _is_wrong(name, faults))
+        _text_box(question, width, is_wrong=any(name in fault.fields for fault in faults))
     elif question.kind == "sex":
-        _segments(name, label, help, ["Female", "Male", "Unknown"])
+        _segments(name, label, help, ["Female", "Male", "Unknown"], width)
     elif question.kind == "yes_no":
-        _segments(name, label, help, ["Yes", "No", "Unknown"])
+        _segments(name, label, help, ["Yes", "No", "Unknown"], width)
     elif question.group == OWN or len(question.levels) > _MOST_SEGMENTS:
-        _pick(question)
+        _pick(name, label, help, [*question.levels, "Unknown"])
     else:
-        _segments(name, label, help, [*question.levels, "Unknown"], format_func=sentence)
+        _segments(name, label, help, [*question.levels, "Unknown"], WIDTH)
 
 
-def mark_the_rest(section: str) -> None:
-    """Draw a section's button. page.js does the marking. A tooltip would cover the answers above it."""
-    key = f"mark_rest_{section}"
-    button = partial(st.button, "Mark the rest “no”", key, on_click=state.redraw, args=(key,), width=CELL)
-    with st.container(width=CELL):
-        state.draw_alone(key, button)
+def _body_size(faults: list[Fault]) -> None:
+    state.draw_alone("measure", partial(_pick, "measure", "Body size as", "", list(MEASURES), "BMI"))
+    for question in MEASURES[state.held("measure") or "BMI"]:
+        state.draw_alone(question.name, partial(_question, question, 104, faults))
 
 
-def _common(name: str, help: str | None) -> dict[str, Any]:
+def _common(name: str, help: str) -> dict[str, Any]:
     return {
         "key": state.key(name),
         "help": help or None,
@@ -83,38 +79,28 @@ def _common(name: str, help: str | None) -> dict[str, Any]:
     }
 
 
-def _segments(name: str, label: str, help: str, choices: list[str], **options: Any) -> None:
-    # Unless a choice is required, the second click of a double click clears it.
-    settings: dict[str, Any] = (
-        _common(name, help) | {"size": "small", "wrap": False, "width": "stretch"} | options
+def _segments(name: str, label: str, help: str, choices: list[str], width: int) -> None:
+    st.segmented_control(
+        label,
+        choices,
+        default=state.held(name),
+        # Unless a choice is required, the second click of a double click clears it.
+        required=True,
+        format_func=sentence,
+        size="small",
+        width=width,
+        wrap=True,
+        **_common(name, help),
     )
-    st.segmented_control(label, choices, default=state.held(name), required=True, **settings)
 
 
-def _pick(question: Feature) -> None:
-    held, choices = state.held(question.name), [*question.levels, "Unknown"]
+def _pick(name: str, label: str, help: str, choices: list[str], first: str | None = None) -> None:
+    held = state.held(name) or first
     position = choices.index(held) if held in choices else None
-    settings = _common(question.name, question.help)
-    st.selectbox(question.label, choices, position, placeholder="Unknown", **settings)
+    st.selectbox(label, choices, position, placeholder="Unknown", width=WIDTH, **_common(name, help))
 
 
-def _body_size(faults: list[Fault]) -> None:
-    measure = state.held("measure") or "BMI"
-    position = list(MEASURES).index(measure)
-    with st.container(width=WIDTH):
-        state.draw_alone(
-            "measure", partial(st.selectbox, "Body size as", MEASURES, position, **_common("measure", None))
-        )
-    for question in MEASURES[measure]:
-        with st.container(width=104):
-            state.draw_alone(question.name, partial(_text_box, question, _is_wrong(question.name, faults)))
-
-
-def _is_wrong(name: str, faults: list[Fault]) -> bool:
-    return any(name in fault.fields for fault in faults)
-
-
-def _text_box(question: Feature, is_wrong: bool) -> None:
+def _text_box(question: Feature, width: int, is_wrong: bool) -> None:
     """Draw a text box. A number input would keep its old value, and so the old result, until Enter is pressed."""
     st.text_input(
         question.label,
@@ -124,5 +110,6 @@ def _text_box(question: Feature, is_wrong: bool) -> None:
         autocomplete="off",
         icon=":material/error:" if is_wrong else None,
         placeholder="8 x 6" if question.name == "nodule_mm" else None,
+        width=width,
         **_common(question.name, question.help),
     )
