@@ -7,6 +7,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from lungrisk.paths import ROOT
+from lungrisk.ui import model, visitor
 from lungrisk.ui.shell import PAGES
 
 
@@ -46,3 +47,10 @@ def test_every_tab_runs(page):
         assert not any(
             re.search(r"[a-z](Error|Exception)\b", str(table.value.to_numpy())) for table in app.dataframe
         )
+
+
+def test_a_visitor_whose_model_has_expired_is_told_so_after_a_reload(monkeypatch):
+    monkeypatch.setattr(visitor, "name", lambda: "returning")
+    assert not opened("patient").warning
+    monkeypatch.setitem(model._chosen, "returning", lambda: None)
+    assert "Your model is no longer" in opened("patient").warning[0].value

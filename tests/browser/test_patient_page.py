@@ -169,8 +169,6 @@ def test_a_double_click_on_an_option_answers_nothing_beneath_it(visit):
     page = visit()
     answer(page, age="60", smoking="Current")
     view(page, "Screening")
-    page.set_viewport_size(LAPTOP | {"height": 650})
-    settle(page)
     # The list opens upwards, over the yes/no questions.
     beneath = choice(page, "asbestos", "No").bounding_box()
     page.get_by_role("combobox", name="Education").click()

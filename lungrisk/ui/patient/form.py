@@ -24,9 +24,8 @@ _SYMPTOMS = (*SYMPTOM_FIELDS, "copd")
 _SURVEY, _FINDINGS = _group(SURVEY_ONLY), _group(FINDINGS)
 _SMOKING_HISTORY = ("years_smoked", "pack_years")
 _RISK_FACTORS = ("copd", "personal_cancer", "family_lung_cancer", "asbestos")
-_NODULE = (
-    "nodule", "nodule_mm", "nodule_count", "nodule_type", "nodule_change", "nodule_solid_mm", "nodule_stable_months",
-)  # fmt: skip
+_NODULE_SIZE = ("nodule", "nodule_mm", "nodule_count")
+_NODULE_COURSE = ("nodule_type", "nodule_change", "nodule_solid_mm", "nodule_stable_months")
 _NODULE_FACTORS = (
     "nodule_spiculated",
     "nodule_upper_lobe",
@@ -73,7 +72,8 @@ def _screening(faults: list[Fault]) -> None:
 
 def _nodule(faults: list[Fault]) -> None:
     """Draw the questions in the order of a CT report."""
-    _section("nodule", _NODULE, faults)
+    _section("nodule_size", _NODULE_SIZE, faults)
+    _section("nodule_course", _NODULE_COURSE, faults)
     _section("nodule_factors", _NODULE_FACTORS, faults)
 
 
